@@ -1,0 +1,56 @@
+import type { Study } from "../study/study.js";
+import type { Trial } from "./trial.js";
+
+export const FORMAT_VERSION = 1;
+
+/** The machine and the programs that a run was measured with. It holds no path and no host name. */
+export interface Environment {
+  readonly cpu: string;
+  readonly kernel: string;
+  readonly memoryBytes: number;
+  /** The CPUs that each account may use. */
+  readonly cores: Readonly<Record<string, readonly number[]>>;
+  /** By program, as each states it: `{ curl: "8.23.0 (ngtcp2 1.22.1, ...)" }`. */
+  readonly versions: Readonly<Record<string, string>>;
+  readonly fidelity: "full" | "reduced";
+  /** What was not possible, where fidelity is reduced. */
+  readonly fidelityNotes: readonly string[];
+}
+
+/** A default that `--tuning fair` changed. */
+export interface TuningChange {
+  /** The file or place that it belongs in: "nginx.conf", "sysctl (receiver)". */
+  readonly where: string;
+  /** As configuration to paste: "quic_gso on;". */
+  readonly line: string;
+  /** What it is otherwise: "off". */
+  readonly stock: string;
+  readonly why: string;
+}
+
+/** How the lab was set up for the study's cells. */
+export interface Setup {
+  /** Changed defaults, with the links (or other levels) that they were sized for: "1 Gbit/s". */
+  readonly tuning: readonly { readonly appliesTo: string; readonly changes: readonly TuningChange[] }[];
+  /** Sentences on the link and on how each program was run. */
+  readonly notes: readonly string[];
+  /** Sentences on what could not be made equal between the protocols. */
+  readonly unequal: readonly string[];
+}
+
+/** `run.json`. */
+export interface RunHeader {
+  readonly formatVersion: number;
+  /** ISO 8601. */
+  readonly startedAt: string;
+  readonly study: Study;
+  readonly seed: number;
+  readonly environment: Environment;
+  readonly setup: Setup;
+}
+
+export interface Run {
+  readonly header: RunHeader;
+  /** In the order in which they ran. */
+  readonly trials: readonly Trial[];
+}

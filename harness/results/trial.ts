@@ -1,0 +1,28 @@
+import type { Levels } from "../study/factor.js";
+
+/** One line of `trials.jsonl`. */
+export interface Trial {
+  readonly id: string;
+  readonly round: number;
+  readonly purpose: string;
+  readonly factors: Levels;
+  readonly status: "ok" | "failed";
+  /** Null when `ok`. */
+  readonly error: string | null;
+  /** What the witnesses saw, which in a failed trial may not be what was asked for; null if they saw nothing. */
+  readonly observedProtocol: string | null;
+  /** Those who confirmed the protocol and the byte count: "client", "server". */
+  readonly witnesses: readonly string[];
+  /** Empty in a failed trial. A value that could not be measured is not here, and never 0. */
+  readonly metrics: Readonly<Record<string, number>>;
+  /** For each metric that an `ok` trial lacks, the reason. */
+  readonly absent: Readonly<Record<string, string>>;
+  /** Reasons to doubt this trial's figures. Trials with the same trouble have the same text. */
+  readonly warnings: readonly string[];
+  /** Null where no cause was determined. */
+  readonly bottleneck: null;
+  /** ISO 8601. */
+  readonly startedAt: string;
+  /** From the trial's first preparation to its last clean-up. */
+  readonly elapsedMs: number;
+}

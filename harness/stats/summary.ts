@@ -1,0 +1,62 @@
+import type { Levels } from "../study/factor.js";
+import type { UnsupportedCell } from "../study/plan.js";
+import type { Verdict } from "../study/study.js";
+
+export type Interval = readonly [low: number, high: number];
+
+/** Candidate against baseline, for one metric, with everything else equal. */
+export interface Comparison {
+  readonly factors: Levels;
+  readonly metric: string;
+  /** Levels of the compared factor. */
+  readonly baseline: string;
+  readonly candidate: string;
+  /** Pairs in which both trials are `ok` and have the metric. */
+  readonly n: number;
+  /** Candidate over baseline, the geometric mean of the pairs; null without a pair. */
+  readonly ratio?: number | null;
+  /** Candidate minus baseline, in place of `ratio` for a metric that can be zero. */
+  readonly difference?: number | null;
+  /** Of the ratio or the difference. Null below three pairs. */
+  readonly ci95: Interval | null;
+  /** Null for a metric with no better direction. */
+  readonly verdict: Verdict | null;
+  /** The verdict after Holm's correction. Only comparisons of the study's `metric` list have it. */
+  readonly correctedVerdict?: Verdict | null;
+  /** Each side's mean over the pairs: geometric beside a ratio, arithmetic beside a difference. */
+  readonly baselineMean: number | null;
+  readonly candidateMean: number | null;
+  readonly failures: { readonly baseline: number; readonly candidate: number };
+  /** Reasons for care, each with what to do: outliers, failures on one side. */
+  readonly warnings: readonly string[];
+}
+
+export interface Estimate {
+  readonly n: number;
+  /** Geometric, or arithmetic for a metric that can be zero. */
+  readonly mean: number;
+  readonly ci95: Interval | null;
+}
+
+export interface CellSummary {
+  readonly factors: Levels;
+  readonly ok: number;
+  readonly failed: number;
+  readonly metrics: Readonly<Record<string, Estimate>>;
+}
+
+/** `summary.json`. */
+export interface Summary {
+  readonly workload: string;
+  /** The compared factor. */
+  readonly compare: string;
+  /** `pending` counts the trials that `resume` would still run, at most. */
+  readonly trials: { readonly ok: number; readonly failed: number; readonly pending: number };
+  readonly comparisons: readonly Comparison[];
+  readonly cells: readonly CellSummary[];
+  readonly unsupported: readonly UnsupportedCell[];
+  /** Present when the study has `failOn`. */
+  readonly gate?: { readonly tripped: boolean; readonly reasons: readonly string[] };
+  /** Sentences on the run as a whole: a precision that was not reached, an end by `--max-time`. */
+  readonly notes: readonly string[];
+}

@@ -1,0 +1,28 @@
+/** A number computed from raw evidence. Columns, comparisons and report sections come from this. */
+export interface Metric {
+  /** Ends in its unit: "goodputMbps". */
+  readonly name: string;
+  /** For people, without the unit: "goodput". */
+  readonly title: string;
+  /** For people: "Mbit/s". */
+  readonly unit: string;
+  readonly help: string;
+  /** Absent where neither way is better; such a metric gets no verdict. */
+  readonly better?: "higher" | "lower";
+  /** Compared by difference, since a ratio with zero means nothing. */
+  readonly canBeZero?: boolean;
+  /** Shown in the terminal's table and in the report's first one. */
+  readonly prominent?: boolean;
+  /** Factors to chart it against, where the study varies them and they have an axis. */
+  readonly chartAgainst?: readonly string[];
+}
+
+/** One quantity over a trial's time, for a chart. Series with the same title share a chart. */
+export interface Series {
+  readonly title: string;
+  readonly unit: string;
+  /** Tells the lines of one chart apart: "receiver", "sender". */
+  readonly line: string;
+  /** Each value is the mean from the time before it (or 0) until its own time. */
+  readonly points: readonly (readonly [timeS: number, value: number])[];
+}

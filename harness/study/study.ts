@@ -1,0 +1,46 @@
+import type { Factor, Levels } from "./factor.js";
+import type { Metric } from "./metric.js";
+
+/** What may be studied with one workload: all that planning, statistics and reports know of the plug-ins. */
+export interface Schema {
+  readonly workload: string;
+  readonly help: string;
+  /** In the order in which people read them. */
+  readonly factors: readonly Factor[];
+  /** The first is the one that gates, stopping and the headline look at by default. */
+  readonly metrics: readonly Metric[];
+  readonly defaultCompare: string;
+  /** Why a cell cannot be run, if it cannot. */
+  unsupported(settings: Levels): string | undefined;
+}
+
+/** A level that the user named. It sets one factor or several, each to a canonical level. */
+export interface NamedLevel {
+  readonly name: string;
+  readonly sets: Levels;
+}
+
+export type Level = string | NamedLevel;
+
+export const VERDICTS = ["better", "worse", "equivalent", "undecided"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** What to measure, with every default filled in. Plain data: `run.json` stores it as it is. */
+export interface Study {
+  readonly title?: string;
+  readonly workload: string;
+  /** A key is a declared factor or, if all its levels are named, any name that the user chose. */
+  readonly factors: Readonly<Record<string, readonly Level[]>>;
+  readonly compare: string;
+  /** With `precision`, the most rounds that may be run. */
+  readonly rounds: number;
+  /** The interval's half width at which to stop, as a fraction: 0.02. */
+  readonly precision?: number;
+  /** A fraction: 0.02. */
+  readonly margin: number;
+  /** The metrics that `failOn` and `precision` look at. */
+  readonly metric: readonly string[];
+  readonly failOn: readonly Verdict[];
+  readonly maxTimeS?: number;
+  readonly seed: number;
+}
