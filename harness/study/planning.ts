@@ -1,0 +1,51 @@
+import { InputError } from "../errors.js";
+import { type ChosenCell, expandCells, setsOf } from "./cells.js";
+import { unknownName } from "./nearest.js";
+import { pairCells } from "./pairs.js";
+import type { Plan, UnsupportedCell } from "./plan.js";
+import { quoted } from "./quoted.js";
+import type { Level, Schema, Study } from "./study.js";
+
+/** The key whose levels set a declared factor: the factor itself, or a key with named levels. */
+export function keyThatSets(factors: Study["factors"], name: string): string | undefined {
+  return Object.entries(factors).find(
+    ([key, levels]) => key === name || levels.some((level) => Object.hasOwn(setsOf(key, level), name)),
+  )?.[0];
+}
+
+/** The levels of the key to compare. Throws an `InputError` if the study has no such key. */
+export function comparedLevels(factors: Study["factors"], compare: string, schema: Schema): readonly Level[] {
+  const levels = Object.hasOwn(factors, compare) ? factors[compare] : undefined;
+  if (levels !== undefined) return levels;
+  const key = keyThatSets(factors, compare);
+  if (key !== undefined) {
+    throw new InputError(
+      `cannot compare ${quoted(compare)} alone: the levels of ${quoted(key)} set it`,
+      `Compare ${quoted(key)}.`,
+    );
+  }
+  const factor = schema.factors.find(({ name }) => name === compare);
+  if (factor === undefined) throw unknownName("factor to compare", compare, Object.keys(factors));
+  throw new InputError(
+    `cannot compare ${quoted(compare)}: no cell of the study has it`,
+    factor.only === undefined ? "Give its levels." : `It needs ${factor.only.needs}.`,
+  );
+}
+
+/** Spells a study out. The cells do not depend on what is compared, so a finished run can be paired anew. */
+export function planStudy(study: Study, schema: Schema): Plan {
+  const levels = comparedLevels(study.factors, study.compare, schema);
+  const supported: ChosenCell[] = [];
+  const unsupported: UnsupportedCell[] = [];
+  for (const chosen of expandCells(study.factors, schema)) {
+    const reason = schema.unsupported(chosen.cell.settings);
+    if (reason === undefined) supported.push(chosen);
+    else unsupported.push({ factors: chosen.cell.factors, reason });
+  }
+  return {
+    compare: study.compare,
+    cells: supported.map(({ cell }) => cell),
+    pairs: pairCells(supported, study.compare, levels),
+    unsupported,
+  };
+}
