@@ -1,0 +1,44 @@
+import type { Run } from "../results/run.js";
+import type { Plan } from "../study/plan.js";
+import type { Schema } from "../study/study.js";
+import type { Observations } from "./observations.js";
+import { groupsOf, watchedIntervals } from "./precision.js";
+
+/** Sentences on how the run ended and what its figures cover. */
+export function notesOn(
+  run: Run,
+  plan: Plan,
+  schema: Schema,
+  seen: Observations,
+  progress: { pending: number; outOfTime: boolean },
+): string[] {
+  const { study } = run.header;
+  const notes: string[] = [];
+  if (progress.pending > 0) {
+    const count = progress.pending === 1 ? "1 trial" : `${progress.pending} trials`;
+    const atMost = study.precision === undefined && study.maxTimeS === undefined ? "" : "up to ";
+    notes.push(`The run is unfinished, with ${atMost}${count} to go. \`quicgap resume\` completes it.`);
+  }
+  if (progress.outOfTime) {
+    const round = run.trials.reduce((last, trial) => Math.max(last, trial.round), 0);
+    notes.push(`--max-time (${study.maxTimeS} s) ended the run after round ${round} of ${study.rounds}.`);
+  }
+  if (study.precision !== undefined && progress.pending === 0) {
+    const intervals = groupsOf(plan).flatMap((group) => watchedIntervals(group, study, schema, seen));
+    const missed = intervals.filter((interval) => !interval.precise).length;
+    const percent = Number((study.precision * 100).toPrecision(6));
+    if (missed > 0) {
+      const cure = run.trials.some((trial) => trial.status === "failed")
+        ? "Cure the failures, allow"
+        : "Allow";
+      notes.push(
+        `The precision of ${percent}% was not reached for ${missed} of ${intervals.length} intervals. ` +
+          `${cure} more rounds or time, or ask for less.`,
+      );
+    }
+  }
+  if (study.failOn.length > 0 && plan.unsupported.length > 0) {
+    notes.push("The gate does not cover the unsupported cells.");
+  }
+  return notes;
+}

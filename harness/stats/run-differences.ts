@@ -1,0 +1,50 @@
+import type { RunHeader } from "../results/run.js";
+
+const ABSENT = "none";
+
+/** What differs between two runs besides their results, and so may explain a change in them. */
+export function runDifferences(
+  baseline: RunHeader,
+  candidate: RunHeader,
+): { what: string; baseline: string; candidate: string }[] {
+  const before = circumstances(baseline);
+  const after = circumstances(candidate);
+  const namedBefore = namedLevels(baseline);
+  // Cells are matched by their levels' names, which two studies may define differently.
+  for (const [what, sets] of namedLevels(candidate)) {
+    const earlier = namedBefore.get(what);
+    if (earlier === undefined) continue;
+    before.set(what, earlier);
+    after.set(what, sets);
+  }
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .map((what) => ({ what, baseline: before.get(what) ?? ABSENT, candidate: after.get(what) ?? ABSENT }))
+    .filter((difference) => difference.baseline !== difference.candidate);
+}
+
+function circumstances({ environment }: RunHeader): Map<string, string> {
+  return new Map([
+    ["CPU", environment.cpu],
+    ["kernel", environment.kernel],
+    // Rounded, since the kernel's total moves by a few pages from one boot to the next.
+    ["memory", `${(environment.memoryBytes / 2 ** 30).toFixed(1)} GiB`],
+    ["fidelity", environment.fidelity],
+    ["fidelity notes", environment.fidelityNotes.join(" ") || ABSENT],
+    ...Object.entries(environment.cores).map(
+      ([account, cpus]) => [`${account} cores`, cpus.join(",")] as const,
+    ),
+    ...Object.entries(environment.versions),
+  ]);
+}
+
+function namedLevels({ study }: RunHeader): Map<string, string> {
+  const named = new Map<string, string>();
+  for (const [factor, levels] of Object.entries(study.factors)) {
+    for (const level of levels) {
+      if (typeof level === "string") continue;
+      const sets = Object.entries(level.sets).map(([name, value]) => `${name}=${value}`);
+      named.set(`${factor} "${level.name}"`, sets.sort().join(", "));
+    }
+  }
+  return named;
+}

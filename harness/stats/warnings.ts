@@ -1,0 +1,48 @@
+import type { Metric } from "../study/metric.js";
+import { type Effect, sizeOf } from "./effect.js";
+import { findOutliers } from "./outliers.js";
+
+/** One side of a comparison. */
+export interface Side {
+  /** As a sentence names it. */
+  readonly label: string;
+  readonly trials: number;
+  readonly failed: number;
+}
+
+/** A stray failure in a long run does not void it: one side's excess must be one trial in this many. */
+const TRIALS_PER_TELLING_FAILURE = 20;
+const TRIVIAL_DEVIATION = 0.05;
+
+/** Trials that fail are seldom a random choice, so what is left of the failing side flatters it. */
+export function oneSidedFailureWarning(baseline: Side, candidate: Side): string | undefined {
+  const share = (side: Side): number => side.failed / Math.max(side.trials, 1);
+  const [less, more] = share(baseline) < share(candidate) ? [baseline, candidate] : [candidate, baseline];
+  if (share(more) <= 2 * share(less)) return undefined;
+  if ((share(more) - share(less)) * TRIALS_PER_TELLING_FAILURE < 1) return undefined;
+  return (
+    `Failures fall mostly on ${more.label} (${more.failed} of ${more.trials} trials, against ${less.failed} of ` +
+    `${less.trials}), so there is no verdict. Cure what the failed trials report, and run the study again.`
+  );
+}
+
+/** `places` says what each of the effect's samples is made of: "pair", "baseline's trial". */
+export function outlierWarnings(effect: Effect, places: readonly string[]): string[] {
+  const share = effect.scale.change(TRIVIAL_DEVIATION, sizeOf(effect));
+  // One stray packet among zeros is many times their mean, and still nothing.
+  const trivial = effect.scale.kind === "difference" ? Math.max(share, 1) : share;
+  return effect.samples.flatMap((sample, index) => {
+    const rounds = findOutliers(sample.values, trivial).map((outlier) => sample.rounds[outlier]);
+    if (rounds.length === 0) return [];
+    const subject =
+      rounds.length === 1
+        ? `The ${places[index]} of round ${rounds[0]} is an outlier`
+        : `The ${places[index]}s of rounds ${rounds.join(", ")} are outliers`;
+    return [`${subject}, so the interval may be too narrow or misplaced. Run more rounds (--rounds).`];
+  });
+}
+
+export function scaleWarning(metric: Metric, effect: Effect): string | undefined {
+  if (metric.canBeZero || effect.scale.kind === "ratio") return undefined;
+  return "A value is zero or negative, so a difference stands in for the ratio. Check that trial's raw evidence.";
+}
