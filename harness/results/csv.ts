@@ -1,0 +1,50 @@
+import { stringify } from "csv-stringify/sync";
+import type { Schema } from "../study/study.js";
+import type { Run } from "./run.js";
+import type { Trial } from "./trial.js";
+
+type Field = string | number | null | undefined;
+type Column = readonly [name: string, read: (trial: Trial) => Field];
+
+const IDENTITY: readonly Column[] = [
+  ["id", (trial) => trial.id],
+  ["round", (trial) => trial.round],
+  ["purpose", (trial) => trial.purpose],
+];
+
+const OUTCOME: readonly Column[] = [
+  ["status", (trial) => trial.status],
+  ["error", (trial) => trial.error],
+  ["observedProtocol", (trial) => trial.observedProtocol],
+  ["witnesses", (trial) => trial.witnesses.join(" ")],
+];
+
+const CIRCUMSTANCES: readonly Column[] = [
+  ["warnings", (trial) => trial.warnings.join(" | ")],
+  ["startedAt", (trial) => trial.startedAt],
+  ["elapsedMs", (trial) => trial.elapsedMs],
+];
+
+/** `trials.csv`: one row per trial, in the order in which they ran. */
+export function trialsCsv(run: Run, schema: Schema): string {
+  const taken = new Set([...IDENTITY, ...OUTCOME, ...CIRCUMSTANCES].map(([name]) => name));
+  const columnsOf = (kind: "factors" | "metrics", prefix: string): Column[] => {
+    const names = new Set(schema[kind].map((declared) => declared.name));
+    for (const trial of run.trials) for (const name of Object.keys(trial[kind])) names.add(name);
+    return [...names].map((name) => {
+      // Users name factors too, and may call one "status".
+      let heading = name;
+      while (taken.has(heading)) heading = `${prefix}.${heading}`;
+      taken.add(heading);
+      return [heading, (trial) => (Object.hasOwn(trial[kind], name) ? trial[kind][name] : undefined)];
+    });
+  };
+  const metrics = columnsOf("metrics", "metric");
+  const columns = [...IDENTITY, ...columnsOf("factors", "factor"), ...OUTCOME, ...metrics, ...CIRCUMSTANCES];
+  const rows = run.trials.map((trial) => columns.map(([, read]) => read(trial)));
+  // Some spreadsheets also split at a semicolon or a tab, which would start a field that is not escaped.
+  return stringify([columns.map(([name]) => name), ...rows], {
+    escape_formulas: true,
+    quoted_match: /[;\t\r]/,
+  });
+}

@@ -1,0 +1,61 @@
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, InputError } from "../errors.js";
+import { isDiskFull, writeAtomically, writeFailure } from "./atomic-write.js";
+import { RUN_FILES } from "./files.js";
+import { parseHeader } from "./format.js";
+import { causeOf, occupiedFolder, requireFreshFolder, unusableFolder } from "./fresh-folder.js";
+import type { Run, RunHeader } from "./run.js";
+import { parseTrialLog } from "./trial-log.js";
+
+export { requireFreshFolder } from "./fresh-folder.js";
+export { openTrialLog, type TrialLog } from "./trial-log.js";
+
+/** Starts a run with no trials. Of several processes that race for one folder, one succeeds. */
+export function createRun(dir: string, header: RunHeader): void {
+  requireFreshFolder(dir);
+  const log = join(dir, RUN_FILES.trials);
+  try {
+    mkdirSync(dir, { recursive: true });
+    // The empty log is the claim: exclusive creation works on every file system, unlike a hard link.
+    closeSync(openSync(log, "wx"));
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") throw occupiedFolder(dir);
+    throw isDiskFull(error) ? writeFailure(log, error) : unusableFolder(dir, causeOf(error));
+  }
+  try {
+    writeAtomically(join(dir, RUN_FILES.header), `${JSON.stringify(header, null, 2)}\n`);
+  } catch (error) {
+    rmSync(log, { force: true });
+    throw error;
+  }
+}
+
+/** Reads and checks a run, finished or not. It changes nothing, so a run in progress may be read too. */
+export function readRun(dir: string): Run {
+  const headerPath = join(dir, RUN_FILES.header);
+  const headerBytes = readIfPresent(headerPath);
+  if (headerBytes === undefined) {
+    throw new InputError(
+      `"${dir}" is not a run: ${whyNoRun(dir)}`,
+      `Name the folder that a study wrote: the one with ${RUN_FILES.header} in it.`,
+    );
+  }
+  const header = parseHeader(headerBytes.toString("utf8").replace(/^\uFEFF/, ""), headerPath);
+  const logPath = join(dir, RUN_FILES.trials);
+  return { header, trials: parseTrialLog(readIfPresent(logPath) ?? Buffer.alloc(0), logPath) };
+}
+
+function whyNoRun(dir: string): string {
+  if (!existsSync(dir)) return "there is no such folder";
+  return statSync(dir).isDirectory() ? `it has no ${RUN_FILES.header}` : "it is a file";
+}
+
+function readIfPresent(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw new InputError(`cannot read ${path}: ${causeOf(error)}`);
+  }
+}
