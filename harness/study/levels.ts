@@ -1,0 +1,117 @@
+import { REPEAT } from "./cells.js";
+import { at, type DraftFactor, type DraftLevel, errorAt, freeText, type Given, placed } from "./draft.js";
+import type { Factor } from "./factor.js";
+import { canonicalValue } from "./naming.js";
+import { unknownName } from "./nearest.js";
+import { quoted } from "./quoted.js";
+import type { Level, Schema } from "./study.js";
+
+export interface Setting {
+  readonly factor: Factor;
+  /** Canonical. */
+  readonly level: string;
+  /** Absent for a default. */
+  readonly given?: Given;
+}
+
+export interface CheckedLevel {
+  readonly name: string;
+  readonly where?: string;
+  /** In the schema's order. */
+  readonly settings: readonly Setting[];
+}
+
+/** A key of the study, with the declared factors that its levels set. */
+export interface CheckedKey {
+  readonly key: string;
+  readonly where?: string;
+  readonly owns: readonly Factor[];
+  readonly levels: readonly CheckedLevel[];
+}
+
+function declaredFactor(name: Given, schema: Schema): Factor {
+  const factor = schema.factors.find((each) => each.name === name.text);
+  if (factor !== undefined) return factor;
+  const known = schema.factors.map((each) => each.name);
+  throw placed(name, unknownName("factor", name.text, known));
+}
+
+function givenSetting(factor: Factor, given: Given): Setting {
+  const text = given.text.trim();
+  if (text === "") throw errorAt(given, `a level of ${factor.name} is empty`);
+  return { factor, level: at(given, () => factor.canonical(factor.parse(text))), given };
+}
+
+function defaultSettings(factor: Factor): Setting[] {
+  return factor.defaults.map((text) => ({ factor, level: factor.canonical(factor.parse(text)) }));
+}
+
+function readLevel(key: Given, draft: DraftLevel, schema: Schema): CheckedLevel {
+  if ("settings" in draft) {
+    const settings = draft.settings.map(({ factor, level }) =>
+      givenSetting(declaredFactor(factor, schema), level),
+    );
+    return { name: freeText(draft.name, "level's name"), where: draft.name.where, settings };
+  }
+  const setting = givenSetting(declaredFactor(key, schema), draft.level);
+  const name = draft.name === undefined ? setting.level : freeText(draft.name, "level's name");
+  return { name, where: draft.level.where, settings: [setting] };
+}
+
+/** The level as a study holds it: plain text, unless it has a name of its own or sets other factors. */
+export function storedLevel(key: string, { name, settings }: CheckedLevel): Level {
+  const [first, ...rest] = settings;
+  if (rest.length === 0 && first?.factor.name === key && first.level === name) return name;
+  return { name, sets: Object.fromEntries(settings.map(({ factor, level }) => [factor.name, level])) };
+}
+
+function refuseAmbiguousNames(key: string, levels: readonly CheckedLevel[], schema: Schema): void {
+  // Only where a level is a word from a list or a quantity does a name that spells one mislead.
+  const own = schema.factors.find(
+    ({ name, choices, axis }) => name === key && (choices ?? axis) !== undefined,
+  );
+  const meanings = new Map<string, string>();
+  for (const level of levels) {
+    const { name, settings } = level;
+    const meaning = settings.map((setting) => `${setting.factor.name} ${setting.level}`).join(" with ");
+    const ownLevel = settings.find(({ factor }) => factor === own)?.level;
+    const spellsAnother = own !== undefined && name !== ownLevel && canonicalValue(own, name) !== undefined;
+    const other = spellsAnother ? `${key} ${name}` : (meanings.get(name) ?? meaning);
+    if (other !== meaning) {
+      throw errorAt(
+        level,
+        `${quoted(name)} names two things: ${other}, and ${meaning}`,
+        "Choose another name.",
+      );
+    }
+    meanings.set(name, meaning);
+  }
+}
+
+/** Reads a key's levels. A factor that only some of them set takes its default in the others. */
+export function checkKey(draft: DraftFactor, schema: Schema): CheckedKey {
+  const key = freeText(draft.key, "factor's name");
+  if (key === REPEAT) {
+    throw errorAt(draft.key, `${quoted(key)} cannot be a factor: results use it for a level given twice`);
+  }
+  const given = draft.levels.map((level) => readLevel({ ...draft.key, text: key }, level, schema));
+  if (given.length === 0) throw errorAt(draft.key, `${quoted(key)} has no levels`);
+  const owns = schema.factors.filter(
+    (factor) =>
+      factor.name === key || given.some(({ settings }) => settings.some((each) => each.factor === factor)),
+  );
+  const levels = given.map((level) => ({
+    ...level,
+    settings: owns.flatMap(
+      (factor) =>
+        level.settings.find((each) => each.factor === factor) ?? defaultSettings(factor).slice(0, 1),
+    ),
+  }));
+  refuseAmbiguousNames(key, levels, schema);
+  return { key, where: draft.key.where, owns, levels };
+}
+
+export function defaultKey(factor: Factor): CheckedKey {
+  const levels = defaultSettings(factor).map((setting) => ({ name: setting.level, settings: [setting] }));
+  return { key: factor.name, owns: [factor], levels };
+}

@@ -1,0 +1,73 @@
+import { at, type DraftOptions, errorAt, freeText, type Given, placed } from "./draft.js";
+import { unknownName } from "./nearest.js";
+import { quoted } from "./quoted.js";
+import { type Schema, type Study, VERDICTS } from "./study.js";
+import { parseCount, parseDurationMs, parsePercent } from "./units.js";
+
+export const DEFAULT_ROUNDS = 5;
+export const DEFAULT_MARGIN = 0.02;
+export const PRECISION_ROUNDS = { least: 5, most: 50 } as const;
+
+/** The options that can be checked without the factors. */
+export type CheckedOptions = Omit<Study, "workload" | "factors" | "compare" | "seed"> & {
+  readonly seed?: number;
+};
+
+export function defaultMetric(schema: Schema): string[] {
+  return schema.metrics.slice(0, 1).map(({ name }) => name);
+}
+
+function read(given: Given, parse: (text: string) => number): number {
+  return at(given, () => parse(given.text));
+}
+
+function aboveZero(given: Given, kind: string, parse: (text: string) => number): number {
+  const value = read(given, parse);
+  if (value === 0) throw errorAt(given, `${quoted(given.text)} is zero, and ${kind} must be more`);
+  return value;
+}
+
+function roundsOf({ rounds, precision }: DraftOptions): number {
+  if (rounds === undefined) return precision === undefined ? DEFAULT_ROUNDS : PRECISION_ROUNDS.most;
+  const count = aboveZero(rounds, "the number of rounds", parseCount);
+  if (precision !== undefined && count < PRECISION_ROUNDS.least) {
+    throw errorAt(
+      rounds,
+      `${quoted(rounds.text)} is too few rounds beside a precision (${precision.where})`,
+      `With a precision, the rounds are the most that may run, and at least ${PRECISION_ROUNDS.least} do.`,
+    );
+  }
+  return count;
+}
+
+function marginOf(margin: Given | undefined): number {
+  if (margin === undefined) return DEFAULT_MARGIN;
+  const fraction = read(margin, parsePercent);
+  if (fraction === 1) throw errorAt(margin, `${quoted(margin.text)} is too wide: a margin is below 100%`);
+  return fraction;
+}
+
+function namesFrom<T extends string>(list: readonly Given[], kind: string, known: readonly T[]): T[] {
+  const names = list.map((given) => {
+    const name = known.find((each) => each.toLowerCase() === given.text.trim().toLowerCase());
+    if (name === undefined) throw placed(given, unknownName(kind, given.text.trim(), known));
+    return name;
+  });
+  return [...new Set(names)];
+}
+
+export function checkOptions(options: DraftOptions, schema: Schema): CheckedOptions {
+  const { title, precision, maxTime, seed } = options;
+  const metricNames = schema.metrics.map(({ name }) => name);
+  const metric = namesFrom(options.metric ?? [], "metric", metricNames);
+  return {
+    ...(title && { title: freeText(title, "title") }),
+    rounds: roundsOf(options),
+    ...(precision && { precision: aboveZero(precision, "a precision", parsePercent) }),
+    margin: marginOf(options.margin),
+    metric: metric.length > 0 ? metric : defaultMetric(schema),
+    failOn: namesFrom(options.failOn ?? [], "verdict", VERDICTS),
+    ...(maxTime && { maxTimeS: aboveZero(maxTime, "a time limit", parseDurationMs) / 1000 }),
+    ...(seed && { seed: read(seed, parseCount) }),
+  };
+}
