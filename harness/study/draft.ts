@@ -66,9 +66,9 @@ export function at<T>(place: Place, check: () => T): T {
   }
 }
 
-/** A name or title. Any text will do that shows, on one line. */
+/** A name or title: any text on one line. Composed, since systems differ in how they store an accent. */
 export function freeText(given: Given, kind: string): string {
-  const text = given.text.trim();
+  const text = given.text.trim().normalize("NFC");
   if (text === "") throw errorAt(given, `the ${kind} is empty`);
   if (/[\p{Cc}\p{Cs}]/u.test(text))
     throw errorAt(given, `the ${kind} ${quoted(text)} has a control character`);

@@ -79,5 +79,6 @@ export function readStudyText(path: string): string {
     const problem = `a character that is not valid ${encoding.toUpperCase()}`;
     throw errorAt(placeOf(text.indexOf("\ufffd")), problem, "Save the file as UTF-8.");
   }
-  return text;
+  // Text copied from a web page is often indented with no-break spaces.
+  return text.replace(/(?<=^|\n)[ \u00a0]+/g, (indent) => " ".repeat(indent.length));
 }

@@ -4,7 +4,7 @@ import { quoted } from "./quoted.js";
 
 /** The candidate that the text is most likely a slip for, if any is close. */
 export function nearest(text: string, candidates: readonly string[]): string | undefined {
-  const typed = text.toLowerCase();
+  const typed = text.normalize("NFKC").toLowerCase();
   let best: string | undefined;
   let bestEdits = Number.POSITIVE_INFINITY;
   for (const candidate of candidates) {

@@ -7,6 +7,7 @@ import {
   LineCounter,
   type ParsedNode,
   parseAllDocuments,
+  visit,
   type YAMLError,
   type YAMLMap,
 } from "yaml";
@@ -28,6 +29,7 @@ export type Tree =
 
 const MOST_ALIASED_VALUES = 100_000;
 const MOST_DEPTH = 20;
+const CLOSERS: Readonly<Record<string, string>> = { "[": "]", "{": "}", '"': '"', "'": "'" };
 const PLAIN_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|seq|map)$/;
 
 class TreeBuilder {
@@ -87,10 +89,11 @@ class TreeBuilder {
           "Write the keys out, or alias the whole mapping.",
         );
       }
-      const first = seen.get(key.text.trim());
+      const name = key.text.trim().normalize("NFC");
+      const first = seen.get(name);
       if (first !== undefined)
         throw errorAt(key, `duplicate key ${quoted(key.text)}`, `It is also at ${first}.`);
-      seen.set(key.text.trim(), key.where);
+      seen.set(name, key.where);
       const value: Tree = pair.value === null ? { ...key, text: "" } : this.build(pair.value, depth + 1);
       return { key, value };
     });
@@ -101,13 +104,45 @@ function isBlank({ contents, errors }: Document.Parsed): boolean {
   return errors.length === 0 && (contents === null || (isScalar(contents) && contents.source === ""));
 }
 
-function syntaxError(error: YAMLError, source: string, lines: LineCounter, path: string): InputError {
-  // An unclosed bracket or quote is reported past the end, where there is no line to show.
-  const { line } = lines.linePos(Math.min(error.pos[0], source.trimEnd().length));
+/** Where a bracket or quote opens that is never closed. The parser notices only some lines later. */
+function unclosedBefore(offset: number, document: Document.Parsed, source: string): number | undefined {
+  let opening: number | undefined;
+  visit(document, {
+    Value(_key, node, ancestors) {
+      const [start = 0, end = 0] = node.range ?? [];
+      if (start >= offset || ancestors.length > 2 * MOST_DEPTH) return visit.BREAK;
+      const closer = isScalar(node) || node.flow ? CLOSERS[source.charAt(start)] : undefined;
+      if (
+        closer !== undefined &&
+        !source
+          .slice(start + 1, end)
+          .trimEnd()
+          .endsWith(closer)
+      )
+        opening = start;
+      return undefined;
+    },
+  });
+  return opening;
+}
+
+function syntaxError(error: YAMLError, document: Document.Parsed, source: string, path: string): InputError {
+  const opening = unclosedBefore(error.pos[0], document, source);
+  const offset = opening ?? Math.min(error.pos[0], source.trimEnd().length);
+  const line = source.slice(0, offset).split("\n").length;
   const text = source.split("\n")[line - 1] ?? "";
   const place = { where: lineIn(path, line) };
+  if (opening !== undefined) {
+    return errorAt(
+      place,
+      `not valid YAML: the ${source.charAt(opening)} in ${quoted(text.trim())} is never closed`,
+    );
+  }
   if (error.code === "TAB_AS_INDENT" || /^ *\t/.test(text)) {
     return errorAt(place, "a tab is used to indent, which YAML does not allow", "Indent with spaces.");
+  }
+  if (/[:-]\u00a0/.test(text)) {
+    return errorAt(place, "a no-break space stands where YAML needs a plain one", "Type the space again.");
   }
   return errorAt(place, `not valid YAML: ${quoted(text.trim())}`, `${quoted(error.message).slice(1, -1)}.`);
 }
@@ -119,7 +154,7 @@ export function parseTree(source: string, path: string): Tree {
   const [document, second] = parseAllDocuments(source, options).filter((each) => !isBlank(each));
   const whereAt = (offset: number): string => lineIn(path, lines.linePos(offset).line);
   const error = document?.errors[0];
-  if (error !== undefined) throw syntaxError(error, source, lines, path);
+  if (document && error) throw syntaxError(error, document, source, path);
   if (second !== undefined) {
     throw errorAt(
       { where: whereAt(second.range[0]) },
