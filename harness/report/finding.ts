@@ -1,0 +1,143 @@
+import type { CellSummary, Comparison, Summary } from "../stats/summary.js";
+import type { Metric } from "../study/metric.js";
+import type { Schema, Study } from "../study/study.js";
+import { changeInWords, estimateOf, figure, isDifference, percent } from "./figures.js";
+import { headlineMetric } from "./groups.js";
+import { counted, listed, whole } from "./prose.js";
+import { Titles } from "./titles.js";
+import { byImportance, finalVerdict, isClearGap, isWeakenedByCorrection } from "./verdicts.js";
+
+interface Subject {
+  readonly study: Study;
+  readonly metric: Metric;
+  readonly titles: Titles;
+}
+
+const MOST_NAMED_CANDIDATES = 3;
+const OUTCOMES = ["worse", "better", "equivalent", "undecided"] as const;
+
+/** What the run found, in one sentence that claims no more than the corrected verdicts do. */
+export function finding(study: Study, summary: Summary, schema: Schema): string {
+  const subject = { study, metric: headlineMetric(study, schema), titles: new Titles(study, schema) };
+  const { ok, failed, pending } = summary.trials;
+  const clauses = ok === 0 ? [nothingMeasured(failed)] : measured(subject, summary);
+  if (ok > 0 && failed > 0) clauses.push(`${whole(failed)} of ${whole(ok + failed)} trials failed`);
+  if (pending > 0 && ok + failed > 0) clauses.push("the run is unfinished");
+  return `${clauses.join("; ")}.`;
+}
+
+function nothingMeasured(failed: number): string {
+  if (failed === 0) return "Nothing was measured, since no trial has finished";
+  return `Nothing was measured, since ${failed === 1 ? "the only trial" : `all ${whole(failed)} trials`} failed`;
+}
+
+function measured(subject: Subject, summary: Summary): string[] {
+  if (summary.comparisons.length === 0) return [uncompared(subject, summary.cells)];
+  const all = summary.comparisons.filter(({ metric }) => metric === subject.metric.name);
+  if (all.every((comparison) => estimateOf(comparison) === undefined)) {
+    return [`Nothing could be compared, since no round measured ${subject.metric.title} on both sides`];
+  }
+  const selfTests = all.filter(({ baseline, candidate }) => baseline === candidate);
+  const real = all.filter(({ baseline, candidate }) => baseline !== candidate);
+  const clauses = compared(subject, real.length > 0 ? real : selfTests);
+  if (!selfTests.some(isClearGap)) return clauses;
+  const doubt = real.length > 0 ? "an A/A test shows a gap" : "both sides are the same";
+  return [...clauses, `${doubt}, so suspect chance or the set-up`];
+}
+
+function uncompared({ metric, titles }: Subject, cells: readonly CellSummary[]): string {
+  const means = cells
+    .flatMap(({ factors, metrics }) => {
+      const mean = metrics[metric.name]?.mean;
+      return mean === undefined ? [] : [{ factors, mean }];
+    })
+    .sort((a, b) => a.mean - b.mean);
+  const [lowest, highest] = [means[0], means.at(-1)].map(
+    (cell) => cell && `${`${figure(cell.mean)} ${metric.unit}`.trim()} (${titles.cell(cell.factors)})`,
+  );
+  if (lowest === undefined) return `Nothing was compared, and no trial measured ${metric.title}`;
+  const range = means.length === 1 ? `is ${lowest}` : `runs from ${lowest} to ${highest}`;
+  return `Nothing was compared; the mean of ${metric.title} ${range}`;
+}
+
+function compared(subject: Subject, comparisons: readonly Comparison[]): string[] {
+  const { metric, titles } = subject;
+  const [top] = comparisons.filter((each) => estimateOf(each) !== undefined).sort(byImportance);
+  if (top === undefined) return [`Nothing could be compared on ${metric.title} but an A/A test`];
+  const candidates = [...new Set(comparisons.map(({ candidate }) => candidate))];
+  const opening = `On ${metric.title}${top.baseline === top.candidate ? " in an A/A test" : ""}`;
+  const claim = metric.better === undefined ? undirected : verdicts;
+
+  const where = titles.comparison(top);
+  const change =
+    changeInWords(top, metric) + (comparisons.length > 1 && where !== "" ? ` with ${where}` : "");
+  return [
+    `${opening}, ${claim(subject, comparisons, sidesOf(subject, top, candidates))}`,
+    `${gapName(top, comparisons)} is ${change}${outlook(comparisons)}`,
+  ];
+}
+
+interface Sides {
+  /** With its verb: "HTTP/3 is". */
+  readonly candidatesAre: string;
+  readonly candidates: string;
+  readonly baseline: string;
+}
+
+function sidesOf({ study, titles }: Subject, top: Comparison, levels: readonly string[]): Sides {
+  const candidates =
+    levels.length > MOST_NAMED_CANDIDATES
+      ? `the ${whole(levels.length)} other levels of ${study.compare}`
+      : listed(levels.map((level) => titles.side(level)));
+  return {
+    candidatesAre: `${candidates} ${levels.length === 1 ? "is" : "are"}`,
+    candidates,
+    baseline: top.baseline === top.candidate ? "itself" : titles.side(top.baseline),
+  };
+}
+
+function undirected(_subject: Subject, _comparisons: readonly Comparison[], sides: Sides): string {
+  return `where neither way is better, ${sides.candidatesAre} set against ${sides.baseline} without a verdict`;
+}
+
+function verdicts({ study }: Subject, comparisons: readonly Comparison[], sides: Sides): string {
+  const total = comparisons.length;
+  const within = comparisons.some(isDifference) ? "equivalent" : `within ${percent(study.margin)}`;
+  const [first, ...others] = OUTCOMES.map((outcome) => ({
+    outcome,
+    word: outcome === "equivalent" ? within : outcome,
+    count: comparisons.filter((comparison) => (finalVerdict(comparison) ?? "undecided") === outcome).length,
+  })).filter(({ count }) => count > 0);
+
+  if (first === undefined || first.outcome === "undecided") {
+    const scope = total === 2 ? " in either comparison" : ` in any of ${whole(total)} comparisons`;
+    return `this run cannot tell ${sides.candidates} from ${sides.baseline}${total === 1 ? "" : scope}`;
+  }
+  const link = first.outcome !== "equivalent" ? "than" : within === "equivalent" ? "to" : "of";
+  const claim = `${sides.candidatesAre} ${first.word} ${link} ${sides.baseline}`;
+  if (total === 1) return claim;
+  if (others.length === 0) return `${claim} in ${total === 2 ? "both" : `all ${whole(total)}`} comparisons`;
+  return listed([
+    `${claim} in ${whole(first.count)} of ${counted(total, "comparison")}`,
+    ...others.map(({ word, count }) => `${word} in ${whole(count)}`),
+  ]);
+}
+
+function gapName(top: Comparison, comparisons: readonly Comparison[]): string {
+  if (comparisons.length === 1) return isClearGap(top) ? "the gap" : "the estimate";
+  if (!isClearGap(top)) return "the largest estimate";
+  return comparisons.some((comparison) => finalVerdict(comparison) === "undecided")
+    ? "the largest clear gap"
+    : "the largest gap";
+}
+
+/** More rounds narrow an interval, but they do not cure a side that fails. */
+function outlook(comparisons: readonly Comparison[]): string {
+  const open = comparisons.filter((comparison) => finalVerdict(comparison) === "undecided");
+  if (open.length === 0 || comparisons.some(isClearGap)) return "";
+  if (open.some(({ failures }) => failures.baseline !== failures.candidate)) {
+    return ", and more rounds without failures would tell";
+  }
+  const caveat = open.some(isWeakenedByCorrection) ? " before correcting for the number of comparisons" : "";
+  return `${caveat}, and more rounds would tell`;
+}

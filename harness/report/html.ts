@@ -1,0 +1,102 @@
+import { createHash } from "node:crypto";
+import { bullets, type Content, html, Markup } from "./markup.js";
+import { type Page, pageOf, type ReportInput, type Section } from "./page.js";
+import { failuresSection, unsupportedSection, warningsSection } from "./sections/caveats.js";
+import { overviewSection } from "./sections/overview.js";
+import { repeatSection } from "./sections/repeat.js";
+import { setupSection } from "./sections/setup.js";
+import { sweepsSection } from "./sections/sweeps.js";
+import { tablesSection } from "./sections/tables.js";
+import { timelinesSection } from "./sections/timelines.js";
+import { tuningSection } from "./sections/tuning.js";
+import { STYLESHEET } from "./stylesheet.js";
+import { cellTally, runNotes } from "./tallies.js";
+
+export type { ReportInput } from "./page.js";
+
+/** In the order in which they are read. */
+const SECTIONS: readonly Section[] = [
+  overviewSection,
+  tablesSection,
+  sweepsSection,
+  timelinesSection,
+  failuresSection,
+  warningsSection,
+  unsupportedSection,
+  setupSection,
+  tuningSection,
+  repeatSection,
+];
+
+/** Nothing may load or run but the page's own stylesheet, and the empty icon that saves a request for one. */
+const POLICY = [
+  "default-src 'none'",
+  `style-src 'sha256-${createHash("sha256").update(STYLESHEET).digest("base64")}'`,
+  "img-src data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+/** The whole report, as one file that needs no network and no script. */
+export async function renderHtml(input: ReportInput): Promise<string> {
+  const page = pageOf(input);
+  const sections: (Section & { body: Content })[] = [];
+  for (const section of SECTIONS) {
+    const body = await section.render(page);
+    if (body !== false) sections.push({ ...section, body });
+  }
+  const title = page.study.title ?? `quicgap ${page.study.workload}`;
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>${title}</title>
+<style>${new Markup(STYLESHEET)}</style>
+</head>
+<body>
+${header(page, title)}
+<nav aria-label="Sections">${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
+<main>
+${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>\n`)}
+</main>
+</body>
+</html>
+`.source;
+}
+
+function header(page: Page, title: string): Markup {
+  const { startedAt, environment, setup } = page.run.header;
+  const constants = page.titles.constants();
+  const tuned = setup.tuning.some(({ changes }) => changes.length > 0);
+  const notes = [
+    ...runNotes(page.summary),
+    ...(environment.fidelity === "reduced"
+      ? [html`This run has <a href="#${setupSection.id}">reduced fidelity</a>.`]
+      : []),
+  ];
+  return html`<header>
+<p class="kicker">${title} · ${startedAt.slice(0, 10)} · ${cellTally(page.summary.trials)}</p>
+<h1 id="finding">${page.finding}</h1>
+<p class="aside">${constants !== "" && html`Throughout: ${constants}. `}${
+    tuned &&
+    html`Some <a href="#${tuningSection.id}">defaults were changed</a>; stock software may be slower.`
+  }</p>
+${gate(page)}
+${notes.length > 0 && html`<div class="notice">${notes.map((note) => html`<p>${note}</p>`)}</div>`}
+</header>`;
+}
+
+const MOST_GATE_REASONS = 10;
+
+function gate({ summary, study }: Page): Content {
+  if (summary.gate === undefined) return false;
+  const { tripped, reasons } = summary.gate;
+  const rest = reasons.length - MOST_GATE_REASONS;
+  return html`<div id="gate" class="notice ${tripped ? "tripped" : "passed"}">
+<p>The gate <code>--fail-on ${study.failOn.join(",")}</code> <b>${tripped ? "tripped" : "passed"}</b>.</p>
+${bullets([...reasons.slice(0, MOST_GATE_REASONS), ...(rest > 0 ? [`and ${rest} more, in summary.json`] : [])])}
+</div>`;
+}

@@ -1,0 +1,44 @@
+import type { Run } from "../results/run.js";
+import type { Trial } from "../results/trial.js";
+import type { Summary } from "../stats/summary.js";
+import type { Levels } from "../study/factor.js";
+import type { Series } from "../study/metric.js";
+import { cellKey } from "../study/plan.js";
+import type { Schema } from "../study/study.js";
+import type { Content } from "./markup.js";
+import { type Outline, outlineOf } from "./outline.js";
+import { groupBy } from "./selection.js";
+
+export interface ReportInput {
+  readonly run: Run;
+  readonly summary: Summary;
+  readonly schema: Schema;
+  readonly repeatCommand: string;
+  /** Reads raw evidence from disk, so it is asked about few trials. Empty where there is none. */
+  seriesOf(trial: Trial): readonly Series[];
+}
+
+/** All that a section of the HTML report may draw on. */
+export interface Page extends Outline, ReportInput {
+  /** A cell's trials that count in its figures. */
+  measuredIn(factors: Levels): readonly Trial[];
+}
+
+export interface Section {
+  /** The anchor in the page. */
+  readonly id: string;
+  readonly title: string;
+  /** `false` where the run gives the section nothing to say. */
+  render(page: Page): Content | Promise<Content>;
+}
+
+export function pageOf(input: ReportInput): Page {
+  const measured = input.run.trials.filter(({ status, purpose }) => status === "ok" && purpose === "measure");
+  const byCell = groupBy(measured, ({ factors }) => cellKey(factors));
+  return {
+    ...outlineOf(input.run, input.summary, input.schema),
+    repeatCommand: input.repeatCommand,
+    seriesOf: (trial) => input.seriesOf(trial),
+    measuredIn: (factors) => byCell.get(cellKey(factors)) ?? [],
+  };
+}

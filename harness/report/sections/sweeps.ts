@@ -1,0 +1,93 @@
+import type { CellSummary } from "../../stats/summary.js";
+import type { Metric } from "../../study/metric.js";
+import { cellKey } from "../../study/plan.js";
+import { axesOf, type LevelAxis } from "../charts/level-axis.js";
+import { colourKeys, STYLES } from "../charts/palette.js";
+import { valueExtent } from "../charts/scales.js";
+import { painterOf } from "../charts/svg.js";
+import { type Point, sweepLayers, sweepTables } from "../charts/sweep-chart.js";
+import { panelsOf, sideNames } from "../charts/sweep-panels.js";
+import { html, leftOut, type Markup } from "../markup.js";
+import type { Page, Section } from "../page.js";
+import { capitalised, whole } from "../prose.js";
+import { evenlySpaced } from "../selection.js";
+
+const MOST_PANELS = 12;
+const MOST_DOTS_A_CHART = 1200;
+
+export const sweepsSection: Section = {
+  id: "charts",
+  title: "Charts",
+  async render(page) {
+    const cells = new Map(page.summary.cells.map((cell) => [cellKey(cell.factors), cell]));
+    const charts: Markup[] = [];
+    for (const metric of page.schema.metrics) {
+      for (const axis of axesOf(metric, page)) {
+        const chart = await sweep(metric, axis, page, cells);
+        if (chart !== undefined) charts.push(chart);
+      }
+    }
+    return (
+      charts.length > 0 &&
+      html`<p class="aside">A large mark is a cell's mean, and its bar the 95% interval, cut off at the chart's edge.
+Each small dot is a trial.</p><div class="figures">${charts}</div>`
+    );
+  },
+};
+
+async function sweep(
+  metric: Metric,
+  axis: LevelAxis,
+  page: Page,
+  summaries: ReadonlyMap<string, CellSummary>,
+): Promise<Markup | undefined> {
+  const names = sideNames(axis, page);
+  const all = panelsOf(axis, page)
+    .map(({ title, cells }) => ({
+      title,
+      cells: cells.flatMap(({ cell, side, place }) => {
+        const estimate = summaries.get(cellKey(cell.factors))?.metrics[metric.name];
+        return estimate === undefined || side >= STYLES.length ? [] : [{ cell, side, place, estimate }];
+      }),
+    }))
+    .filter(({ cells }) => cells.length > 0);
+  const shown = evenlySpaced(all, MOST_PANELS);
+  if (shown.length === 0) return undefined;
+
+  const dotsEach = Math.max(3, Math.floor(MOST_DOTS_A_CHART / shown.flatMap(({ cells }) => cells).length));
+  const panels = shown.map(({ title, cells }) => ({
+    title,
+    points: cells.map(({ cell, ...point }): Point => {
+      const values = page.measuredIn(cell.factors).flatMap(({ metrics }) => metrics[metric.name] ?? []);
+      return { ...point, values: evenlySpaced(values, dotsEach) };
+    }),
+  }));
+  const points = panels.flatMap((panel) => panel.points);
+  const means = points.map(({ estimate }) => estimate.mean);
+  const extent = valueExtent([...means, ...points.flatMap(({ values }) => values)], means);
+  const paint = painterOf(sweepLayers(metric, axis, extent));
+
+  const heading = `${capitalised(metric.title)} against ${axis.title}`;
+  const sideCount = Math.min(Math.max(1, names.length), STYLES.length);
+  const drawn: Markup[] = [];
+  for (const { title, points } of panels) {
+    const chart = await paint(
+      sweepTables(points, axis, sideCount),
+      [heading, title].filter(Boolean).join(": "),
+    );
+    drawn.push(html`<div class="panel">${title !== "" && html`<h4>${title}</h4>`}${chart}</div>`);
+  }
+  const better = metric.better !== undefined && html`<span>${metric.better} is better</span>`;
+  return html`<figure class="${panels.length > 1 ? "wide" : "narrow"}">
+<figcaption><h3>${heading}</h3><p class="legend">${colourKeys(names)}${better}</p></figcaption>
+<div class="panels">${drawn}</div>
+${leftOut([
+  shown.length < all.length && `${shown.length} of ${whole(all.length)} panels are shown.`,
+  axis.levels.length < axis.levelCount &&
+    `${axis.levels.length} of ${whole(axis.levelCount)} levels of ${axis.key} are shown.`,
+  names.length > STYLES.length &&
+    `The first ${STYLES.length} of ${whole(names.length)} levels of ${page.study.compare} are shown.`,
+  points.some(({ estimate }) => estimate.n > dotsEach) &&
+    `At most ${dotsEach} trials of a cell are drawn; its mean and interval use every one.`,
+])}</figure>`;
+}

@@ -1,0 +1,96 @@
+import type { Trial } from "../../results/trial.js";
+import type { Levels } from "../../study/factor.js";
+import { colourKeys, DASHES, dashKeys } from "../charts/palette.js";
+import { type Painter, painterOf } from "../charts/svg.js";
+import { timelineLayers, vertices } from "../charts/timeline-chart.js";
+import { foremostGroups, groupKey } from "../groups.js";
+import { html, leftOut, type Markup } from "../markup.js";
+import type { Page, Section } from "../page.js";
+import { capitalised, listed, whole } from "../prose.js";
+import { evenlySpaced, groupBy } from "../selection.js";
+import { evidenceFolder } from "../troubles.js";
+import { typicalRound } from "../typical-round.js";
+
+const MOST_TIMELINES = 8;
+
+/** The cells whose trials are drawn together. */
+interface Subject {
+  readonly title: string;
+  readonly names: readonly string[];
+  readonly cells: readonly Levels[];
+}
+
+export const timelinesSection: Section = {
+  id: "time-series",
+  title: "Over time",
+  async render(page) {
+    const painters = new Map<string, Painter>();
+    const painterFor = (unit: string): Painter => {
+      const painter = painters.get(unit) ?? painterOf(timelineLayers(unit));
+      painters.set(unit, painter);
+      return painter;
+    };
+    const subjects = subjectsOf(page);
+    const figures: Markup[] = [];
+    for (const subject of subjects) {
+      const trials = typicalRound(subject.cells.map(page.measuredIn), page.headline);
+      const figure = await timeline(subject, trials, page, painterFor);
+      if (figure !== undefined) figures.push(figure);
+    }
+    if (figures.length === 0) return false;
+    const total = page.groups.length + page.loneCells.length;
+    const median = page.groups.length > 0 ? "gap in" : "value of";
+    return html`<p class="aside">Each is a typical round: the one with the median ${median} ${page.headline.title}.</p>
+<div class="timelines">${figures}</div>
+${leftOut([subjects.length < total && `${figures.length} of ${whole(total)} are shown.`], "the folders under raw/")}`;
+  },
+};
+
+function subjectsOf({ plan, groups, loneCells, headline, titles }: Page): Subject[] {
+  const pairs = new Map(
+    plan.pairs.map(({ factors, baseline, candidate }) => [
+      groupKey(factors, baseline.factors[plan.compare], candidate.factors[plan.compare]),
+      [baseline.factors, candidate.factors],
+    ]),
+  );
+  const compared = foremostGroups(groups, headline, MOST_TIMELINES).map((group) => ({
+    title: titles.comparison(group),
+    names: titles.sides(group.baseline, group.candidate),
+    cells: pairs.get(groupKey(group.factors, group.baseline, group.candidate)) ?? [],
+  }));
+  const lone = evenlySpaced(loneCells, MOST_TIMELINES - compared.length).map(({ factors }) => ({
+    title: titles.cell(factors),
+    names: [],
+    cells: [factors],
+  }));
+  return [...compared, ...lone];
+}
+
+async function timeline(
+  { title, names }: Subject,
+  trials: readonly Trial[],
+  page: Page,
+  painterFor: (unit: string) => Painter,
+): Promise<Markup | undefined> {
+  const series = trials
+    .flatMap((trial, side) => page.seriesOf(trial).map((each) => ({ ...each, side })))
+    .filter(({ points }) => points.length > 0);
+  if (series.length === 0) return undefined;
+  const heading = [title, `round ${trials[0]?.round}`].filter(Boolean).join(", ");
+
+  const panels: Markup[] = [];
+  for (const [name, alike] of groupBy(series, (each) => each.title)) {
+    const lines = [...new Set(alike.map(({ line }) => line))];
+    const steps = alike
+      .map(({ side, line, points }) => ({ side, line: lines.indexOf(line), points }))
+      .filter(({ line }) => line < DASHES.length)
+      .flatMap(({ side, line, points }) => vertices(points).map((vertex) => ({ ...vertex, side, line })));
+    const chart = await painterFor(alike[0].unit)({ steps }, `${capitalised(name)} over time: ${heading}`);
+    const rest = lines.slice(DASHES.length);
+    panels.push(html`<div class="panel"><h4>${capitalised(name)}</h4>${chart}
+${lines.length > 1 && html`<p class="legend">${dashKeys(lines)}${rest.length > 0 && `not drawn: ${listed(rest)}`}</p>`}</div>`);
+  }
+  const folders = trials.map((trial) => html`<code>${evidenceFolder(trial)}</code>`);
+  return html`<figure><figcaption><h3>${heading}</h3><p class="legend">${colourKeys(names)}</p>
+<p class="legend">${folders}</p></figcaption>${panels}</figure>`;
+}

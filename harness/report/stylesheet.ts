@@ -1,0 +1,115 @@
+import { DARK_RULES } from "./charts/palette.js";
+
+const THEME = `
+:root {
+  color-scheme: light dark;
+  --paper: #ffffff; --shade: #f4f5f7; --rule: #dcdfe4; --ink: #1b1f24; --faint: #59616c; --link: #0063a0;
+  --worse: #b84a00; --better: #0063a0; --equivalent: #1b1f24; --undecided: #69717c;
+}
+@media (prefers-color-scheme: dark) {
+  :root {
+    --paper: #14171b; --shade: #1e2228; --rule: #343a43; --ink: #e6e9ed; --faint: #a0a8b3; --link: #6cbdf0;
+    --worse: #f59b42; --better: #6cbdf0; --equivalent: #e6e9ed; --undecided: #98a0ab;
+  }
+  ${DARK_RULES}
+}`;
+
+const TEXT = `
+* { box-sizing: border-box; min-width: 0; }
+body {
+  max-width: 68rem; margin: 0 auto; padding: clamp(1.2rem, 4vw, 3rem) 1rem 4rem;
+  background: var(--paper); color: var(--ink);
+  font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: anywhere; text-size-adjust: 100%;
+}
+h1 { margin: .4rem 0 .8rem; font-size: clamp(1.2rem, 3.2vw, 1.75rem); line-height: 1.3; font-weight: 600; }
+h2 { margin: 2.6rem 0 .5rem; padding-top: 1rem; border-top: 1px solid var(--rule); font-size: 1.3rem; }
+h3 { margin: 1.4rem 0 .4rem; font-size: 1rem; }
+h4 { margin: 0 0 0 .2rem; font-size: .85rem; font-weight: 600; }
+p, ul { margin: .5rem 0; }
+ul { padding-left: 1.2rem; }
+li, .aside { max-width: 50rem; }
+a { color: var(--link); }
+b { font-weight: 600; }
+small { color: var(--faint); font-size: .8rem; font-weight: 400; }
+h3 small { margin-left: .3rem; }
+code { font: .85em ui-monospace, monospace; }
+pre { margin: .5rem 0; padding: .7rem .9rem; border-radius: 6px; background: var(--shade); white-space: pre-wrap; }
+summary { padding: .5rem 0; color: var(--link); font-size: .9rem; cursor: pointer; }
+nav { display: flex; flex-wrap: wrap; gap: .3rem 1.1rem; margin-top: 1.2rem; font-size: .9rem; }
+.kicker, .aside, .left-out { color: var(--faint); font-size: .9rem; }
+.left-out { font-style: italic; }
+.notice { margin: .8rem 0; padding: .2rem .9rem; border-left: 3px solid var(--faint); background: var(--shade); }
+.tripped { border-color: var(--worse); }
+.passed { border-color: var(--better); }
+.worse { --verdict: var(--worse); }
+.better { --verdict: var(--better); }
+.equivalent { --verdict: var(--equivalent); }
+.undecided { --verdict: var(--undecided); }
+.verdict { color: var(--verdict); font-size: .8rem; font-weight: 600; white-space: nowrap; }
+.verdict.undecided, .verdict.equivalent { font-weight: 400; }`;
+
+const TABLES = `
+.cards, .columns { display: grid; gap: 1rem; align-items: start; }
+.cards { grid-template-columns: repeat(auto-fill, minmax(min(100%, 26rem), 1fr)); margin-top: 1rem; }
+.columns { grid-template-columns: repeat(auto-fit, minmax(min(100%, 18rem), 1fr)); gap: 0 2rem; }
+.card { padding: .7rem clamp(.6rem, 2vw, 1rem) .2rem; border: 1px solid var(--rule); border-radius: 8px; }
+.card h3 { margin-top: 0; }
+table { width: 100%; border-collapse: collapse; font-size: .875rem; line-height: 1.3; }
+th, td { padding: .35rem 0 .35rem .4rem; text-align: right; vertical-align: top; font-variant-numeric: tabular-nums; }
+td, tbody th { overflow-wrap: normal; }
+thead th { color: var(--faint); font-size: .8rem; font-weight: 400; }
+tbody tr { border-top: 1px solid var(--rule); }
+tbody th { padding-left: 0; text-align: left; font-weight: 400; }
+table small { display: block; font-size: .75rem; }
+tr.help { border: 0; }
+.help td { padding: 0 0 .45rem; color: var(--faint); font-size: .8rem; text-align: left; overflow-wrap: anywhere; }
+dl { display: grid; grid-template-columns: fit-content(48%) 1fr; gap: .2rem .9rem; margin: 0; font-size: .9rem; }
+dt { color: var(--faint); }
+dd { margin: 0; }
+.troubles, .reasons { padding: 0; list-style: none; }
+.troubles li { margin: .8rem 0; padding-left: .8rem; border-left: 3px solid var(--rule); }
+#failures .troubles li { border-color: var(--worse); }
+.troubles p { margin: .1rem 0; }
+.troubles .text { white-space: pre-wrap; }
+.paste { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 22rem), 1fr)); gap: 0 1.5rem; }
+.paste pre { align-self: start; }
+.reasons li { margin-bottom: .5rem; font-size: .9rem; }
+details h3:first-of-type { margin-top: .3rem; }`;
+
+const CHARTS = `
+figure { margin: 0; break-inside: avoid; }
+.figures, .panels, .timelines figure {
+  display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 18.5rem), 1fr)); gap: .6rem 1.2rem;
+}
+.wide { grid-column: 1 / -1; }
+.timelines figcaption { grid-column: 1 / -1; }
+.chart svg { display: block; width: 100%; max-width: 26rem; height: auto; overflow: visible; }
+.legend { display: flex; flex-wrap: wrap; gap: 0 1rem; margin: .2rem 0 .4rem; color: var(--faint); font-size: .85rem; }
+.key { width: .8rem; height: .8rem; margin-right: .3rem; vertical-align: -.1rem; }
+.key.dash { width: 1.6rem; }
+.row { display: grid; grid-template-columns: 1fr auto; align-items: center; column-gap: .8rem; font-size: .875rem; }
+.row .numbers { font-variant-numeric: tabular-nums; text-align: right; }
+.strip { grid-area: 2 / 1 / auto / -1; display: block; width: 100%; height: 1.4rem; overflow: visible; }
+.strip .band { fill: var(--ink); opacity: .1; }
+.strip .grid { stroke: var(--rule); }
+.strip .same { stroke: var(--faint); }
+.strip .interval { stroke: var(--verdict); stroke-width: 2; }
+.strip circle { fill: var(--verdict); }
+.strip text { fill: var(--faint); font-size: .75rem; text-anchor: middle; }
+.undecided .strip circle { fill: var(--paper); stroke: var(--verdict); stroke-width: 1.5; }
+@media (max-width: 47.99rem) {
+  .row { display: flex; flex-wrap: wrap; justify-content: space-between; margin-top: .4rem; }
+  .row .strip { order: 1; background: var(--shade); }
+  .row .numbers { margin-left: auto; }
+  .row.scale { margin: 0; }
+  .row .axis { background: none; }
+}
+@media (min-width: 48rem) {
+  .row { grid-template-columns: minmax(10rem, 24%) 1fr 16.5rem; }
+  .row:not(.scale):hover { background: var(--shade); }
+  .strip { grid-area: 1 / 2; height: 1.8rem; }
+  .row .numbers { grid-area: 1 / 3; }
+  .row .verdict { display: inline-block; width: 4.8rem; text-align: left; margin-left: .4rem; }
+}`;
+
+export const STYLESHEET = [THEME, TEXT, TABLES, CHARTS].join("");
