@@ -4,7 +4,7 @@ import { cellKey, type Plan, type PlannedTrial } from "../study/plan.js";
 import { roundOf } from "../study/rounds.js";
 import type { Schema, Study } from "../study/study.js";
 import { Observations, type Rounds } from "./observations.js";
-import { type Group, groupsOf, isSettled, watchedIntervals } from "./precision.js";
+import { FEWEST_TO_STOP, type Group, groupsOf, isSettled, watchedIntervals } from "./precision.js";
 
 /** What is left of a study. It follows from the finished trials alone, so a resumed run carries on alike. */
 interface Outlook {
@@ -91,6 +91,7 @@ function dueRound(group: Group, study: Study, schema: Schema, seen: Observations
   const stopped =
     study.precision !== undefined &&
     betweenRounds &&
+    whole >= FEWEST_TO_STOP &&
     isSettled(watchedIntervals(group, study, schema, seen), whole);
   return stopped ? Number.POSITIVE_INFINITY : whole + 1;
 }

@@ -65,8 +65,5 @@ export function watchedIntervals(group: Group, study: Study, schema: Schema, see
 
 /** Whether more rounds would be wasted: each interval is narrow enough, or has long gained no value. */
 export function isSettled(intervals: readonly Watched[], round: number): boolean {
-  return (
-    round >= FEWEST_TO_STOP &&
-    intervals.every((interval) => interval.precise || round - interval.lastRound >= FEWEST_TO_STOP)
-  );
+  return intervals.every((interval) => interval.precise || round - interval.lastRound >= FEWEST_TO_STOP);
 }

@@ -1,0 +1,29 @@
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { getSystemErrorName } from "node:util";
+import { expect, it } from "vitest";
+import { MachineError } from "../errors.js";
+import { writeAtomically, writeFailure } from "./atomic-write.js";
+import { scratchFolder } from "./stored-run.fixture.js";
+
+it("replaces a file and leaves nothing beside it", () => {
+  const dir = scratchFolder();
+  writeAtomically(join(dir, "file"), "a long first text");
+  writeAtomically(join(dir, "file"), "second");
+  expect(readFileSync(join(dir, "file"), "utf8")).toBe("second");
+  expect(readdirSync(dir)).toEqual(["file"]);
+});
+
+it("explains a write that fails, and clears up after it", () => {
+  const dir = scratchFolder();
+  mkdirSync(join(dir, "folder"));
+  expect(() => writeAtomically(join(dir, "folder"), "text")).toThrow(MachineError);
+  expect(() => writeAtomically(join(dir, "gone", "file"), "text")).toThrow(/cannot write/);
+  expect(readdirSync(dir)).toEqual(["folder"]);
+});
+
+it("calls a spent quota a full disk, under whichever name Node gives it", () => {
+  for (const code of ["EDQUOT", getSystemErrorName(-122)]) {
+    expect(writeFailure("file", Object.assign(new Error(), { code })).message).toMatch(/the disk is full/);
+  }
+});
