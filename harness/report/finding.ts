@@ -88,7 +88,11 @@ function sidesOf({ study, titles }: Subject, top: Comparison, levels: readonly s
   const candidates =
     levels.length > MOST_NAMED_CANDIDATES
       ? `the ${whole(levels.length)} other levels of ${study.compare}`
-      : listed(levels.map((level) => titles.side(level)));
+      : listed(
+          levels.map((level, index) =>
+            index === 0 ? titles.side(level) : titles.label(study.compare, level),
+          ),
+        );
   return {
     candidatesAre: `${candidates} ${levels.length === 1 ? "is" : "are"}`,
     candidates,

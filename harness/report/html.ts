@@ -17,8 +17,8 @@ export type { ReportInput } from "./page.js";
 /** In the order in which they are read. */
 const SECTIONS: readonly Section[] = [
   overviewSection,
-  tablesSection,
   sweepsSection,
+  tablesSection,
   timelinesSection,
   failuresSection,
   warningsSection,

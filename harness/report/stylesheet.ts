@@ -21,7 +21,7 @@ body {
   background: var(--paper); color: var(--ink);
   font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: anywhere; text-size-adjust: 100%;
 }
-h1 { margin: .4rem 0 .8rem; font-size: clamp(1.2rem, 3.2vw, 1.75rem); line-height: 1.3; font-weight: 600; }
+h1 { margin: .4rem 0 .8rem; font-size: clamp(1.2rem, 3vw, 1.6rem); line-height: 1.35; font-weight: 500; }
 h2 { margin: 2.6rem 0 .5rem; padding-top: 1rem; border-top: 1px solid var(--rule); font-size: 1.3rem; }
 h3 { margin: 1.4rem 0 .4rem; font-size: 1rem; }
 h4 { margin: 0 0 0 .2rem; font-size: .85rem; font-weight: 600; }
@@ -31,8 +31,9 @@ li, .aside { max-width: 50rem; }
 a { color: var(--link); }
 b { font-weight: 600; }
 small { color: var(--faint); font-size: .8rem; font-weight: 400; }
-h3 small { margin-left: .3rem; }
+h3 small { display: inline-block; }
 code { font: .85em ui-monospace, monospace; }
+p code { display: inline-block; }
 pre { margin: .5rem 0; padding: .7rem .9rem; border-radius: 6px; background: var(--shade); white-space: pre-wrap; }
 summary { padding: .5rem 0; color: var(--link); font-size: .9rem; cursor: pointer; }
 nav { display: flex; flex-wrap: wrap; gap: .3rem 1.1rem; margin-top: 1.2rem; font-size: .9rem; }
@@ -56,7 +57,7 @@ const TABLES = `
 .card h3 { margin-top: 0; }
 table { width: 100%; border-collapse: collapse; font-size: .875rem; line-height: 1.3; }
 th, td { padding: .35rem 0 .35rem .4rem; text-align: right; vertical-align: top; font-variant-numeric: tabular-nums; }
-td, tbody th { overflow-wrap: normal; }
+tbody td { min-width: 4.2rem; }
 thead th { color: var(--faint); font-size: .8rem; font-weight: 400; }
 tbody tr { border-top: 1px solid var(--rule); }
 tbody th { padding-left: 0; text-align: left; font-weight: 400; }
@@ -74,7 +75,17 @@ dd { margin: 0; }
 .paste { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 22rem), 1fr)); gap: 0 1.5rem; }
 .paste pre { align-self: start; }
 .reasons li { margin-bottom: .5rem; font-size: .9rem; }
-details h3:first-of-type { margin-top: .3rem; }`;
+details h3:first-of-type { margin-top: .3rem; }
+@media (max-width: 29.99rem) {
+  table, thead, tbody { display: block; }
+  tr { display: grid; grid-template-columns: 1fr 1fr 1.8fr; padding: .3rem 0; }
+  .lone tr { grid-template-columns: 1fr 2fr; }
+  th, td { padding-block: 0; }
+  thead td { display: none; }
+  tbody th, td[colspan] { grid-column: 1 / -1; }
+  tbody th small { display: inline; margin-left: .4rem; }
+  tr.help { padding: 0; }
+}`;
 
 const CHARTS = `
 figure { margin: 0; break-inside: avoid; }
@@ -105,11 +116,19 @@ figure { margin: 0; break-inside: avoid; }
   .row .axis { background: none; }
 }
 @media (min-width: 48rem) {
-  .row { grid-template-columns: minmax(10rem, 24%) 1fr 16.5rem; }
+  .row { grid-template-columns: minmax(9rem, 22%) 1fr 19.5rem; }
   .row:not(.scale):hover { background: var(--shade); }
   .strip { grid-area: 1 / 2; height: 1.8rem; }
-  .row .numbers { grid-area: 1 / 3; }
-  .row .verdict { display: inline-block; width: 4.8rem; text-align: left; margin-left: .4rem; }
+  .row .numbers {
+    grid-area: 1 / 3; display: grid; grid-template-columns: 5rem 1fr 5rem; gap: .5rem; align-items: baseline;
+  }
+  .row .numbers :not(b) { text-align: left; }
+  .row .numbers :only-child { grid-column: 2 / -1; }
+}
+@media (min-width: 62rem) {
+  .timelines figure { margin-top: 1.2rem; }
+  .timelines figcaption { grid-column: 1; }
+  .timelines h3 { margin-top: 0; }
 }`;
 
 export const STYLESHEET = [THEME, TEXT, TABLES, CHARTS].join("");

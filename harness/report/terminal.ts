@@ -13,6 +13,7 @@ import { CORRECTION_NOTE, isWeakenedByCorrection } from "./verdicts.js";
 const MOST_BLOCKS = 40;
 const MOST_LISTED = 8;
 const MOST_PLACES = 3;
+const MOST_LINES = 6;
 const LONGEST_TEXT = 400;
 
 /** A run's result as plain text, ending in a newline. */
@@ -75,7 +76,9 @@ function troubles(heading: string, all: readonly Trouble[], noun: string): strin
   const lines = all
     .slice(0, MOST_LISTED)
     .flatMap(({ text, count, places, evidence }) => [
-      ...wrapped(`${counted(count, noun)}: ${shortened(text, LONGEST_TEXT)}`, 2, 4),
+      ...`${counted(count, noun)}: ${shortened(text, LONGEST_TEXT)}`
+        .split("\n", MOST_LINES)
+        .flatMap((line, index) => wrapped(line, index === 0 ? 2 : 4, 4)),
       ...(places.length > 0 ? wrapped(`In: ${firstFew(places, MOST_PLACES)}`, 4, 6) : []),
       ...(evidence.length > 0 ? wrapped(`See: ${firstFew(evidence, MOST_PLACES)}`, 4, 6) : []),
     ]);

@@ -10,6 +10,11 @@ export function metricHeading({ title, unit }: Metric): string {
   return title.includes(unit) ? title : `${title} ${unit}`;
 }
 
+/** "Mbit/s, higher is better". */
+export function unitAndDirection({ unit, better }: Metric): string {
+  return [unit, better && `${better} is better`].filter(Boolean).join(", ");
+}
+
 /** Names the parts of a run by what varies. What all of them share is said once, by `constants`. */
 export class Titles {
   /** The factors with several levels, other than the compared one. */
@@ -36,7 +41,7 @@ export class Titles {
     candidate,
   }: Pick<Comparison, "factors" | "baseline" | "candidate">): string {
     const several = (this.study.factors[this.study.compare]?.length ?? 0) > 2;
-    const side = several ? `${this.side(candidate)}${baseline === candidate ? " again" : ""}` : "";
+    const side = several ? this.sides(baseline, candidate)[1] : "";
     return [side, this.group(factors)].filter((part) => part !== "").join(", ");
   }
 
@@ -69,8 +74,15 @@ export class Titles {
     return levelLabel(this.schema, factor, level);
   }
 
+  /** For a place that already names the factor: "4" where the label is "parallel 4". */
+  bare(factor: string, level: string): string {
+    const label = this.label(factor, level);
+    return label !== level && label.startsWith(`${factor} `) ? label.slice(factor.length + 1) : label;
+  }
+
   private named(factor: string, level: string): string {
     const label = this.label(factor, level);
-    return label.split(/[ =]/).includes(factor) ? label : `${factor} ${label}`;
+    if (label.split(/[ =]/).includes(factor)) return label;
+    return /^\D.* /.test(label) ? `${factor} "${label}"` : `${factor} ${label}`;
   }
 }

@@ -13,7 +13,7 @@ export interface ForestScale {
   readonly ticks: readonly { readonly value: number; readonly label: string }[];
 }
 
-const PERCENT_TICKS = [0.02, 0.05, 0.1, 0.2, 0.5].flatMap((change) => [1 - change, 1 + change]);
+const PERCENT_TICKS = [0.5, 0.2, 0.1, 0.05, 0.4, 0.3, 0.02].flatMap((change) => [1 - change, 1 + change]);
 const FACTOR_TICKS = [2, 5, 10, 100, 1000].flatMap((factor) => [factor, 1 / factor]);
 const TICK_GAP_PERCENT = 15;
 
@@ -34,10 +34,10 @@ export function forestScale(comparisons: readonly Comparison[], margin: number):
   const place = (value: number): number =>
     high === low ? 50 : Math.min(100, Math.max(0, 8 + (84 * (scaled(value) - low)) / (high - low)));
 
-  const wanted = differences ? roundValues(high - low) : [...FACTOR_TICKS, ...PERCENT_TICKS.toReversed()];
+  const wanted = differences ? roundValues(high - low) : [...FACTOR_TICKS, ...PERCENT_TICKS];
   const values = [same];
   for (const value of wanted) {
-    const fits = place(value) >= 6 && place(value) <= 94;
+    const fits = place(value) >= 4 && place(value) <= 95;
     if (fits && values.every((other) => Math.abs(place(other) - place(value)) >= TICK_GAP_PERCENT)) {
       values.push(value);
     }

@@ -45,13 +45,17 @@ export function axesOf(metric: Metric, outline: Outline): LevelAxis[] {
 
 function axisOf(factor: Factor, key: string, cells: readonly Cell[], { titles }: Outline): LevelAxis {
   const all = [...groupBy(cells, ({ factors }) => factors[key] ?? "")].map(([level, [{ settings }]]) => {
-    const position = factor.axis?.position(factor.parse(settings[factor.name] ?? "")) ?? Number.NaN;
-    return { level, position, label: titles.label(key, level) };
+    const setting = settings[factor.name] ?? "";
+    const position = factor.axis?.position(factor.parse(setting)) ?? Number.NaN;
+    return { level, position, named: key !== factor.name || level !== setting };
   });
-  // Names that differ in another factor alone would share a position.
-  const metric = new Set(all.map(({ position }) => position).filter(Number.isFinite)).size === all.length;
-  const shown = evenlySpaced(metric ? all.toSorted((a, b) => a.position - b.position) : all, MOST_LEVELS);
-  const kind = !metric ? "nominal" : spansWidely(shown.map(({ position }) => position)) ? "log" : "linear";
+  const shown = evenlySpaced(
+    all.toSorted((a, b) => a.position - b.position || 0),
+    MOST_LEVELS,
+  );
+  // A name tells nothing of its neighbours, so each needs room for its own label.
+  const nominal = all.some(({ named, position }) => named || !Number.isFinite(position));
+  const kind = nominal ? "nominal" : spansWidely(shown.map(({ position }) => position)) ? "log" : "linear";
   const scaled = shown.map(({ position }, index) =>
     kind === "nominal" ? index : kind === "log" ? Math.log(position) : position,
   );
@@ -61,9 +65,9 @@ function axisOf(factor: Factor, key: string, cells: readonly Cell[], { titles }:
     title: key === factor.name ? withoutUnit(factor.axis?.title ?? key) : key,
     kind,
     levelCount: all.length,
-    levels: shown.map(({ level, label }, index) => ({
+    levels: shown.map(({ level }, index) => ({
       level,
-      label: label.startsWith(`${key} `) ? label.slice(key.length + 1) : label,
+      label: titles.bare(key, level),
       place: high === low ? 0.5 : ((scaled[index] ?? low) - low) / (high - low),
     })),
   };

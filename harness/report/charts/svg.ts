@@ -8,7 +8,7 @@ export type Encoding = NonNullable<Extract<Layers[number], { mark: unknown }>["e
 export type Tables = Readonly<Record<string, readonly object[]>>;
 
 /** A whole panel is as wide as a phone's column, so its text is never scaled down. */
-const PADDING = { left: 50, right: 12, top: 10, bottom: 40 };
+const PADDING = { left: 50, right: 12, top: 10, bottom: 48 };
 export const PLOT = { width: 300 - PADDING.left - PADDING.right, height: 160 };
 export const FONT_SIZE = 11;
 

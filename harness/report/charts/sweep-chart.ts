@@ -15,9 +15,11 @@ export interface Point {
   readonly values: readonly number[];
 }
 
-const INSET_PX = 30;
+const INSET_PX = 34;
 const CHARACTER_PX = FONT_SIZE * 0.56;
-const LONGEST_LABEL = 14;
+const ROW_PX = 13;
+const LONGEST_LABEL = 13;
+const MOST_STAGGERED = 8;
 
 function pixelOf(place: number): number {
   return INSET_PX + place * (PLOT.width - 2 * INSET_PX);
@@ -39,7 +41,7 @@ export function sweepLayers(metric: Metric, axis: LevelAxis, extent: Extent): La
     axis: {
       title: metric.unit + (extent.type === "log" ? " (log scale)" : ""),
       labelExpr: SHORT_NUMBERS,
-      ...(extent.type === "log" ? { values: logTicks(extent.domain) } : {}),
+      ...(extent.type === "log" ? { values: logTicks(extent.domain), tickCount: 12 } : {}),
     },
   };
   const color = { field: "side", type: "nominal", scale: COLOUR_SCALE } as const;
@@ -48,7 +50,7 @@ export function sweepLayers(metric: Metric, axis: LevelAxis, extent: Extent): La
   return [
     {
       data: { name: "trials" },
-      mark: { type: "circle", size: 14, opacity: 0.45 },
+      mark: { type: "circle", size: 12, opacity: 0.55 },
       encoding: { x, y, color },
     },
     {
@@ -80,16 +82,20 @@ export function sweepLayers(metric: Metric, axis: LevelAxis, extent: Extent): La
 }
 
 export function sweepTables(points: readonly Point[], axis: LevelAxis, sideCount: number): Tables {
-  const room = (PLOT.width - 2 * INSET_PX) / Math.max(1, axis.levels.length - 1);
-  const step = Math.min(axis.levels.length === 1 ? 40 : 14, (room * 0.6) / sideCount);
+  const gaps = axis.levels.slice(1).map(({ place }, index) => place - (axis.levels[index]?.place ?? 0));
+  const room = Math.min(1, ...gaps) * (PLOT.width - 2 * INSET_PX);
+  const slot = Math.min(gaps.length === 0 ? 48 : 44 / Math.max(2, sideCount), (room * 0.9) / sideCount);
+  // Two sides stand back to back, with their dots outside, so that their means are easy to compare.
+  const step = sideCount === 2 ? slot / 2 : slot;
   const xOf = ({ place, side }: Point): number => pixelOf(place) + (side - (sideCount - 1) / 2) * step;
-  const spread = Math.min(step * 0.8, 16);
+  // Dots lie beside their mean and in the order of the rounds, so that none is hidden and drift shows.
+  const dotsFrom = ({ side }: Point): number => slot * (sideCount === 2 && side === 0 ? -0.8 : 0.25);
+  const labels = tickLabels(axis);
   const title = shortened(axis.title, 30) + (axis.kind === "log" ? " (log scale)" : "");
   return {
     trials: points.flatMap((point) =>
       point.values.map((value, index, { length }) => ({
-        // Left to right in the order of the rounds, so that dots do not hide each other and drift shows.
-        x: xOf(point) + ((index + 0.5) / length - 0.5) * spread,
+        x: xOf(point) + dotsFrom(point) + ((index + 0.5) / length) * slot * 0.55,
         value,
         side: point.side,
       })),
@@ -101,21 +107,36 @@ export function sweepTables(points: readonly Point[], axis: LevelAxis, sideCount
     }),
     ticks: axis.levels.map(({ place }) => ({ x: pixelOf(place) })),
     labels: [
-      ...tickLabels(axis).map((label) => ({ ...label, y: PLOT.height + 7 })),
-      { x: PLOT.width / 2, y: PLOT.height + 24, text: title },
+      ...labels.map(({ x, row, text }) => ({ x, y: PLOT.height + 7 + row * ROW_PX, text })),
+      {
+        x: PLOT.width / 2,
+        y: PLOT.height + 24 + (labels.some(({ row }) => row > 0) ? ROW_PX : 0),
+        text: title,
+      },
     ],
   };
 }
 
-/** The labels that fit side by side. The ends come first, since they give the axis its range. */
-export function tickLabels({ levels }: LevelAxis): { x: number; text: string }[] {
-  const limit = levels.length < 3 ? LONGEST_LABEL : LONGEST_LABEL - 3;
-  const all = levels.map(({ place, label }) => ({ x: pixelOf(place), text: shortened(label, limit) }));
-  const kept: typeof all = [];
-  for (const label of [...all.splice(-1), ...all]) {
-    const clear = (other: typeof label): boolean =>
-      Math.abs(other.x - label.x) >= ((other.text.length + label.text.length) / 2 + 1) * CHARACTER_PX;
-    if (kept.every(clear)) kept.push(label);
+interface TickLabel {
+  readonly x: number;
+  readonly row: number;
+  readonly text: string;
+}
+
+/** The labels that fit in two rows. The ends come first, since they give the axis its range. */
+export function tickLabels({ levels }: LevelAxis): TickLabel[] {
+  const all = levels.map(({ place, label }) => ({
+    x: pixelOf(place),
+    text: shortened(label, LONGEST_LABEL),
+  }));
+  const kept: TickLabel[] = [];
+  for (const { x, text } of [...all.splice(-1), ...all]) {
+    const clashes = (other: TickLabel): boolean =>
+      Math.abs(other.x - x) < ((other.text.length + text.length) / 2 + 1) * CHARACTER_PX;
+    // Among many ticks, a lower label could not be matched with its own.
+    const rows = levels.length <= MOST_STAGGERED ? [0, 1] : [0];
+    const row = rows.find((each) => !kept.some((other) => other.row === each && clashes(other)));
+    if (row !== undefined) kept.push({ x, row, text });
   }
   return kept.sort((a, b) => a.x - b.x);
 }

@@ -17,7 +17,7 @@ export function timelineLayers(unit: string): Layers {
           field: "timeS",
           type: "quantitative",
           scale: { nice: false },
-          axis: { title: "time (s)", tickCount: 5, format: "~g" },
+          axis: { title: "time (s)", tickCount: 5, labelExpr: SHORT_NUMBERS },
         },
         y: { field: "value", type: "quantitative", axis: { title: unit, labelExpr: SHORT_NUMBERS } },
         color: { field: "side", type: "nominal", scale: COLOUR_SCALE },

@@ -5,6 +5,7 @@ import { foremostGroups } from "../groups.js";
 import { type Content, html, leftOut } from "../markup.js";
 import type { Page, Section } from "../page.js";
 import { capitalised, whole } from "../prose.js";
+import { unitAndDirection } from "../titles.js";
 import { finalVerdict } from "../verdicts.js";
 import { correctionNote, verdictBadge } from "./verdict-badge.js";
 
@@ -22,8 +23,9 @@ export const overviewSection: Section = {
     const [first] = groups;
     if (first === undefined || plots.every((plot) => plot === false)) return false;
     const several = groups.some(({ candidate }) => candidate !== first.candidate);
+    const only = first.candidate === first.baseline ? "itself" : titles.side(first.candidate);
     return html`<p class="aside">The change from ${titles.side(first.baseline)} to
-${several ? `each other level of ${study.compare}` : titles.side(first.candidate)}, with its 95% interval, from trials
+${several ? `each other level of ${study.compare}` : only}, with its 95% interval, from trials
 paired by round. An interval inside the grey band of ±${percent(study.margin)} is equivalent.</p>${plots}`;
   },
 };
@@ -42,9 +44,8 @@ function forest(metric: Metric, { groups, study, titles }: Page): Content {
     return html`<div class="row ${finalVerdict(comparison) ?? "undecided"}"><span class="name">${name}</span>
 ${forestRow(comparison, scale)}<span class="numbers">${figures}</span></div>`;
   });
-  const better = metric.better === undefined ? "" : `, ${metric.better} is better`;
   return html`<figure class="forest">
-<figcaption><h3>${capitalised(metric.title)} <small>${metric.unit}${better}</small></h3></figcaption>
+<figcaption><h3>${capitalised(metric.title)} <small>${unitAndDirection(metric)}</small></h3></figcaption>
 ${rows}<div class="row scale">${forestAxis(scale)}</div>${correctionNote(comparisons)}
 ${leftOut([shown.length < groups.length && `These are the ${MOST_ROWS} clearest gaps of ${whole(groups.length)}.`])}
 </figure>`;

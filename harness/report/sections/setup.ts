@@ -28,7 +28,7 @@ ${notes("What could not be made equal", setup.unequal)}`;
 
 function studyFacts({ study, titles, run }: Page): Fact[] {
   const describe = (key: string, level: Level): string => {
-    const label = titles.label(key, nameOf(level));
+    const label = titles.bare(key, nameOf(level));
     if (typeof level === "string") return label;
     return `${label} (${Object.entries(level.sets)
       .map(([name, value]) => `${name}=${value}`)
@@ -62,9 +62,14 @@ function machineFacts({ run }: Page): Fact[] {
     ["CPU", cpu],
     ["memory", `${figure(memoryBytes / 2 ** 30)} GiB`],
     ["kernel", kernel],
-    ...Object.entries(cores).map(([account, cpus]): Fact => [`${account} cores`, cpus.join(", ")]),
+    ...Object.entries(cores).map(
+      ([account, cpus]): Fact => [
+        `${account} on`,
+        `${cpus.length === 1 ? "core" : "cores"} ${cpus.join(", ")}`,
+      ],
+    ),
     ["fidelity", fidelity],
-    ["started", run.header.startedAt],
+    ["started", run.header.startedAt.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")],
   ];
 }
 

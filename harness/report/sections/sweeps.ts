@@ -11,8 +11,11 @@ import { html, leftOut, type Markup } from "../markup.js";
 import type { Page, Section } from "../page.js";
 import { capitalised, whole } from "../prose.js";
 import { evenlySpaced } from "../selection.js";
+import { unitAndDirection } from "../titles.js";
 
 const MOST_PANELS = 12;
+/** Where not all panels fit, a few show the pattern as well as many. */
+const SAMPLE_PANELS = 6;
 const MOST_DOTS_A_CHART = 1200;
 
 export const sweepsSection: Section = {
@@ -30,7 +33,7 @@ export const sweepsSection: Section = {
     return (
       charts.length > 0 &&
       html`<p class="aside">A large mark is a cell's mean, and its bar the 95% interval, cut off at the chart's edge.
-Each small dot is a trial.</p><div class="figures">${charts}</div>`
+The small dots beside it are its trials, in the order of the rounds.</p><div class="figures">${charts}</div>`
     );
   },
 };
@@ -51,7 +54,7 @@ async function sweep(
       }),
     }))
     .filter(({ cells }) => cells.length > 0);
-  const shown = evenlySpaced(all, MOST_PANELS);
+  const shown = all.length <= MOST_PANELS ? all : evenlySpaced(all, SAMPLE_PANELS);
   if (shown.length === 0) return undefined;
 
   const dotsEach = Math.max(3, Math.floor(MOST_DOTS_A_CHART / shown.flatMap(({ cells }) => cells).length));
@@ -77,9 +80,9 @@ async function sweep(
     );
     drawn.push(html`<div class="panel">${title !== "" && html`<h4>${title}</h4>`}${chart}</div>`);
   }
-  const better = metric.better !== undefined && html`<span>${metric.better} is better</span>`;
   return html`<figure class="${panels.length > 1 ? "wide" : "narrow"}">
-<figcaption><h3>${heading}</h3><p class="legend">${colourKeys(names)}${better}</p></figcaption>
+<figcaption><h3>${heading} <small>${unitAndDirection(metric)}</small></h3>
+<p class="legend">${colourKeys(names)}</p></figcaption>
 <div class="panels">${drawn}</div>
 ${leftOut([
   shown.length < all.length && `${shown.length} of ${whole(all.length)} panels are shown.`,

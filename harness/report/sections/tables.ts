@@ -11,8 +11,8 @@ import { correctionNote, verdictBadge } from "./verdict-badge.js";
 const MOST_TABLES = 24;
 
 export const tablesSection: Section = {
-  id: "figures",
-  title: "Figures",
+  id: "tables",
+  title: "Tables",
   render(page) {
     const { groups, loneCells } = page;
     if (groups.length + loneCells.length === 0) return false;
@@ -31,7 +31,7 @@ ${leftOut([
 
 function groupCard(group: Group, page: Page): Markup {
   const names = page.titles.sides(group.baseline, group.candidate);
-  const title = page.titles.comparison(group) || `${names[1]} against ${names[0]}`;
+  const title = page.titles.comparison(group) || `${names[0]} and ${names[1]}`;
   if (group.n === 0)
     return card(title, groupTally(group, names), html`<p>No round has a result on both sides.</p>`);
   const body = tables(page, [...names, "change"], (metric) => {
@@ -54,7 +54,7 @@ function cellCard(cell: CellSummary, page: Page): Markup {
     const interval = estimate.ci95 !== null && `[${estimate.ci95.map(figure).join(", ")}]`;
     return html`<td><b>${figure(estimate.mean)}</b></td><td><small>${interval}</small></td>`;
   });
-  return card(title, cellTally(cell), body);
+  return card(title, cellTally(cell), html`<div class="lone">${body}</div>`);
 }
 
 function card(title: string, tally: string, body: Content): Markup {

@@ -76,7 +76,7 @@ async function timeline(
     .flatMap((trial, side) => page.seriesOf(trial).map((each) => ({ ...each, side })))
     .filter(({ points }) => points.length > 0);
   if (series.length === 0) return undefined;
-  const heading = [title, `round ${trials[0]?.round}`].filter(Boolean).join(", ");
+  const heading = `${title === "" ? "Round" : `${title}, round`} ${trials[0]?.round}`;
 
   const panels: Markup[] = [];
   for (const [name, alike] of groupBy(series, (each) => each.title)) {

@@ -17,7 +17,7 @@ export const tuningSection: Section = {
     const cut =
       variants.length > MOST_VARIANTS && `These are the first ${MOST_VARIANTS} of ${whole(variants.length)}.`;
     return html`<div class="notice"><p><code>--tuning fair</code> changed the defaults below. <b>Software as it ships may
-be slower than this report shows.</b> Paste these lines to run as it did, or measure what ships with
+be slower than this report shows.</b> Paste these lines to get the same, or measure what ships with
 <code>--tuning stock</code>.</p></div>
 ${variants.slice(0, MOST_VARIANTS).map((variant, index) => variantBlock(variant, index === 0))}
 ${leftOut([cut], "run.json")}`;
