@@ -3,7 +3,7 @@ export const EXIT = { done: 0, trialFailed: 1, badInput: 2, machineLacks: 3, gat
 /** An error that is printed without a stack: what was wrong, then what was seen and what to do next. */
 export abstract class ExplainedError extends Error {
   abstract readonly exitStatus: number;
-  readonly hints: readonly string[];
+  readonly hints: string[];
 
   constructor(message: string, ...hints: string[]) {
     super(message);

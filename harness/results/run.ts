@@ -28,6 +28,13 @@ export interface TuningChange {
   readonly why: string;
 }
 
+/** What the report has to say about how something was set up for a cell. */
+export interface Disclosure {
+  readonly changes?: readonly TuningChange[];
+  readonly notes?: readonly string[];
+  readonly unequal?: readonly string[];
+}
+
 /** How the lab was set up for the study's cells. */
 export interface Setup {
   /** Changed defaults, with the links (or other levels) that they were sized for: "1 Gbit/s". */

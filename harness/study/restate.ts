@@ -97,7 +97,7 @@ function flagWords(name: string, value: string): string[] {
   return value.startsWith("-") ? [`--${name}=${value}`] : [`--${name}`, value];
 }
 
-function shellWord(word: string): string {
+export function shellWord(word: string): string {
   return /^[\w%+,./:@-][\w%+,./:=@-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 

@@ -1,0 +1,33 @@
+import { chromium } from "../clients/chromium/chromium.js";
+import { curl } from "../clients/curl/curl.js";
+import { firefox } from "../clients/firefox/firefox.js";
+import { InputError } from "../harness/errors.js";
+import { cpuProbe } from "../harness/probes/cpu.js";
+import { packetProbe } from "../harness/probes/packets.js";
+import { pingProbe } from "../harness/probes/ping.js";
+import type { Probe } from "../harness/probes/probe.js";
+import { quoted } from "../harness/study/quoted.js";
+import type { Catalog } from "../harness/trial/catalog.js";
+import type { Client } from "../harness/trial/client.js";
+import type { Workload } from "../harness/trial/workload.js";
+import { nginx } from "../servers/nginx/nginx.js";
+import { download } from "../workloads/download/download.js";
+
+const workloads: readonly Workload[] = [download];
+export const clients: readonly Client[] = [curl, chromium, firefox];
+export const servers: Catalog["servers"] = [nginx];
+const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe];
+
+export const catalogs: readonly Catalog[] = workloads.map((workload) => ({
+  workload,
+  clients,
+  servers,
+  probes,
+}));
+
+export function catalogFor(workload: string): Catalog {
+  const catalog = catalogs.find((candidate) => candidate.workload.name === workload);
+  if (catalog === undefined)
+    throw new InputError(`this quicgap has no workload ${quoted(workload)}`, "A newer release may have it.");
+  return catalog;
+}

@@ -1,0 +1,23 @@
+import { renderRunComparison } from "../../harness/report/run-comparison.js";
+import { readRun } from "../../harness/results/folder.js";
+import type { Run } from "../../harness/results/run.js";
+import { remeasure } from "../../harness/run/remeasure.js";
+import { compareRuns } from "../../harness/stats/compare-runs.js";
+import { schemaOf } from "../../harness/trial/catalog.js";
+import { catalogFor } from "../catalog.js";
+import { printResult } from "../output.js";
+import { userPath } from "../paths.js";
+import type { JsonFlag } from "../program.js";
+
+/** Both by today's formulas, whichever release measured them. */
+function load(dir: string): Run {
+  const run = readRun(userPath(dir));
+  return remeasure(run, userPath(dir), catalogFor(run.header.study.workload));
+}
+
+export function compareCommand(baseline: string, candidate: string, { json }: JsonFlag): void {
+  const baselineRun = load(baseline);
+  const schema = schemaOf(catalogFor(baselineRun.header.study.workload));
+  const comparison = compareRuns(baselineRun, load(candidate), schema);
+  printResult(json, comparison, () => renderRunComparison(comparison, schema, { baseline, candidate }));
+}

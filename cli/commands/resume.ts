@@ -1,0 +1,12 @@
+import { readRun } from "../../harness/results/folder.js";
+import { jobOf } from "../../harness/run/job.js";
+import { catalogFor } from "../catalog.js";
+import { resumeRun } from "../measuring.js";
+import { userPath } from "../paths.js";
+import type { JsonFlag } from "../program.js";
+
+export async function resumeCommand(dir: string, { json }: JsonFlag): Promise<void> {
+  const runDir = userPath(dir);
+  const { study } = readRun(runDir).header;
+  await resumeRun(jobOf(study, catalogFor(study.workload)), runDir, json);
+}

@@ -1,0 +1,14 @@
+import { jobOf } from "../../harness/run/job.js";
+import { studyFromFlags } from "../../harness/study/from-flags.js";
+import { type Catalog, schemaOf } from "../../harness/trial/catalog.js";
+import { startRun } from "../measuring.js";
+import type { StudyCommandFlags } from "../study-flags.js";
+
+export async function workloadCommand(
+  catalog: Catalog,
+  factors: Record<string, string>,
+  flags: StudyCommandFlags,
+): Promise<void> {
+  const study = studyFromFlags(schemaOf(catalog), { factors, set: flags.set ?? [], options: flags });
+  await startRun(jobOf(study, catalog), study.workload, flags);
+}

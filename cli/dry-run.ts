@@ -1,0 +1,54 @@
+import { LAB_LAYERS } from "../harness/machine/prepare.js";
+import { roughBytes, roughDuration } from "../harness/rough.js";
+import type { Estimate } from "../harness/run/estimate.js";
+import { type Job, layersOf } from "../harness/run/job.js";
+import { describeLevels, varyingFactors } from "../harness/study/naming.js";
+import { missingLayers } from "../harness/toolbox/layer.js";
+import { sum } from "../harness/trial/reading.js";
+import { printResult } from "./output.js";
+
+const MOST_CELLS_SHOWN = 100;
+
+export function describeSize({ study, plan }: Job, { trialCount, durationMs }: Estimate): string {
+  const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;
+  const upTo = study.precision === undefined && study.maxTimeS === undefined ? "" : "up to ";
+  return `${count(plan.cells.length, "cell")}, ${upTo}${count(trialCount, "trial")}, about ${roughDuration(durationMs)} if every transfer fills its link`;
+}
+
+export function printDryRun(job: Job, estimate: Estimate, json: boolean | undefined): void {
+  const { study, plan, schema } = job;
+  const layers = missingLayers([...LAB_LAYERS, ...layersOf(job)]);
+  const toolboxBytes = sum(layers.map(({ diskBytes }) => diskBytes));
+  const cells = plan.cells.map(({ factors }) => factors);
+  const value = {
+    study,
+    cells,
+    unsupported: plan.unsupported,
+    ...estimate,
+    layersToBuild: layers.map(({ name }) => name),
+    toolboxBytes,
+  };
+  printResult(json, value, () => {
+    const varying = varyingFactors(plan.cells);
+    const [first = {}] = cells;
+    const constant = Object.keys(first).filter(
+      (name) => !varying.includes(name) && cells.every((cell) => name in cell),
+    );
+    const rest = cells.length - MOST_CELLS_SHOWN;
+    return [
+      `${study.workload}: ${describeLevels(schema, first, constant)}; comparing ${study.compare}`,
+      ...(varying.length > 0 ? cells.slice(0, MOST_CELLS_SHOWN) : []).map(
+        (cell) => `  ${describeLevels(schema, cell, varying)}`,
+      ),
+      ...(rest > 0 ? [`  and ${rest} more; --json lists them all`] : []),
+      ...plan.unsupported
+        .slice(0, MOST_CELLS_SHOWN)
+        .map(({ factors, reason }) => `  unsupported: ${describeLevels(schema, factors)}: ${reason}`),
+      describeSize(job, estimate),
+      `disk: ${roughBytes(estimate.resultBytes)} of results, and ${roughBytes(estimate.contentBytes)} of content while it runs`,
+      ...(layers.length > 0
+        ? [`to build first: ${value.layersToBuild.join(", ")} (${roughBytes(toolboxBytes)})`]
+        : []),
+    ].join("\n");
+  });
+}

@@ -1,0 +1,99 @@
+import { Command } from "commander";
+import { packageVersion } from "../harness/package-root.js";
+import { schemaOf } from "../harness/trial/catalog.js";
+import { catalogs } from "./catalog.js";
+import { addFactorFlags, addStudyFlags, factorFlagsOf, type StudyCommandFlags } from "./study-flags.js";
+
+export interface JsonFlag {
+  readonly json?: boolean;
+}
+
+const JSON_HELP = "print the result as JSON alone";
+
+/** Each command's code is loaded when it runs, which keeps `--help` quick. */
+export function createProgram(): Command {
+  const program = new Command("quicgap")
+    .description("Is HTTP/3 slower than HTTP/2 here, and by how much?")
+    .version(packageVersion())
+    .exitOverride()
+    .addHelpText(
+      "after",
+      "\nExit status: 0 done, 1 a trial failed, 2 bad input, 3 this machine lacks something, 4 a gate tripped.",
+    );
+
+  for (const catalog of catalogs) {
+    const schema = schemaOf(catalog);
+    const command = program.command(schema.workload).description(schema.help);
+    addStudyFlags(addFactorFlags(command, schema), JSON_HELP).action(async (flags: StudyCommandFlags) => {
+      const { workloadCommand } = await import("./commands/workload.js");
+      await workloadCommand(catalog, factorFlagsOf(command, schema), flags);
+    });
+  }
+
+  const study = program
+    .command("study")
+    .description("run a study from a file, or a built-in one")
+    .argument("<file-or-name>");
+  addStudyFlags(study, JSON_HELP).action(async (source: string, flags: StudyCommandFlags) =>
+    (await import("./commands/study.js")).studyCommand(source, flags),
+  );
+
+  program
+    .command("resume")
+    .description("finish an interrupted run")
+    .argument("<dir>")
+    .option("--json", JSON_HELP)
+    .action(async (dir: string, flags: JsonFlag) =>
+      (await import("./commands/resume.js")).resumeCommand(dir, flags),
+    );
+
+  program
+    .command("report")
+    .description("recompute a run's metrics, summary and report from its folder")
+    .argument("<dir>")
+    .option("--compare <factor>", "compare another factor than the study did")
+    .option("--json", JSON_HELP)
+    .action(async (dir: string, flags: JsonFlag & { compare?: string }) =>
+      (await import("./commands/report.js")).reportCommand(dir, flags),
+    );
+
+  program
+    .command("compare")
+    .description("set two runs side by side, cell by cell")
+    .argument("<baseline-dir>")
+    .argument("<candidate-dir>")
+    .option("--json", JSON_HELP)
+    .action(async (baseline: string, candidate: string, flags: JsonFlag) =>
+      (await import("./commands/compare.js")).compareCommand(baseline, candidate, flags),
+    );
+
+  program
+    .command("list")
+    .description("list the workloads, clients, servers, factors, metrics and built-in studies")
+    .option("--json", JSON_HELP)
+    .action(async (flags: JsonFlag) => (await import("./commands/list.js")).listCommand(flags));
+
+  program
+    .command("doctor")
+    .description("check this machine, and name the cure for whatever it lacks")
+    .option("--json", JSON_HELP)
+    .action(async (flags: JsonFlag) => (await import("./commands/doctor.js")).doctorCommand(flags));
+
+  program
+    .command("setup")
+    .description("build the toolbox now, rather than when a study first needs it")
+    .argument("[programs...]", "clients and servers; by default what `study first-look` needs")
+    .option("--all", "every client and server, in every build")
+    .option("--json", JSON_HELP)
+    .action(async (names: string[], flags: JsonFlag & { all?: boolean }) =>
+      (await import("./commands/setup.js")).setupCommand(names, flags),
+    );
+
+  program
+    .command("clean")
+    .description("delete the toolbox and all else in the cache; runs are not touched")
+    .option("--json", JSON_HELP)
+    .action(async (flags: JsonFlag) => (await import("./commands/clean.js")).cleanCommand(flags));
+
+  return program;
+}

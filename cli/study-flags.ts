@@ -1,0 +1,79 @@
+import { type Command, Option } from "commander";
+import type { Factor } from "../harness/study/factor.js";
+import type { StudyOptions } from "../harness/study/from-flags.js";
+import type { Schema } from "../harness/study/study.js";
+
+export interface StudyCommandFlags extends StudyOptions {
+  readonly set?: readonly string[];
+  readonly out?: string;
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+}
+
+/** A list flag given twice has the levels of both. */
+function joined(list: string, earlier: string | undefined): string {
+  return earlier === undefined ? list : `${earlier},${list}`;
+}
+
+export function factorHelp({ help, choices, defaults, only }: Factor): string {
+  const facts = [
+    choices && `one of ${choices.join(", ")}`,
+    defaults.length > 0 && `default ${defaults.join(",")}`,
+    only && `needs ${only.needs}`,
+  ];
+  return `${help} (${facts.filter(Boolean).join("; ")})`;
+}
+
+function flagOf(factor: Factor): Option {
+  return new Option(`--${factor.name} <levels>`, factorHelp(factor)).argParser(joined);
+}
+
+function isDotted(factor: Factor): boolean {
+  return factor.name.includes(".");
+}
+
+export function addFactorFlags(command: Command, schema: Schema): Command {
+  command.optionsGroup("Factors (a comma list sweeps one):");
+  for (const factor of schema.factors) if (!isDotted(factor)) command.addOption(flagOf(factor));
+  const settings = schema.factors
+    .filter(isDotted)
+    .map((factor) => `  ${factor.name}\n      ${factorHelp(factor)}`);
+  return command.addHelpText("after", ["", "Factors for --set:", ...settings].join("\n"));
+}
+
+/** What the user typed for each factor, by its name. */
+export function factorFlagsOf(command: Command, schema: Schema): Record<string, string> {
+  return Object.fromEntries(
+    schema.factors.flatMap((factor) => {
+      const list: unknown = command.getOptionValue(flagOf(factor).attributeName());
+      return typeof list === "string" ? [[factor.name, list]] : [];
+    }),
+  );
+}
+
+export function addStudyFlags(command: Command, jsonHelp: string): Command {
+  return command
+    .optionsGroup("Study:")
+    .option(
+      "--set <name=levels>",
+      "set or sweep any factor; may repeat",
+      (one: string, all: string[] = []) => [...all, one],
+    )
+    .option("--compare <factor>", "the factor to compare; its first level is the baseline (default protocol)")
+    .option("--rounds <n>", "trials of each cell (default 5; with --precision, the most, default 50)")
+    .option("--precision <percent>", "stop once the intervals are this narrow on each side")
+    .option("--max-time <duration>", "stop after the round in which this much time has passed")
+    .option("--metric <names>", "what the headline, --precision and --fail-on look at", joined)
+    .option("--margin <percent>", "a difference within this is called equivalent (default 2%)")
+    .option(
+      "--fail-on <verdicts>",
+      "exit with 4 on these verdicts: worse, or strictly worse,undecided",
+      joined,
+    )
+    .option("--seed <n>", "for the order of trials (default: follows from the study)")
+    .optionsGroup("Output:")
+    .option("--title <text>", "a heading for the report")
+    .option("--out <dir>", "the run's folder (default results/DATE-NAME)")
+    .option("--dry-run", "print the cells, time and disk, and run nothing")
+    .option("--json", jsonHelp);
+}

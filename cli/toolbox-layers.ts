@@ -1,0 +1,27 @@
+import { LAB_LAYERS } from "../harness/machine/prepare.js";
+import type { Layer } from "../harness/toolbox/layer.js";
+import type { Program } from "../harness/trial/plugin.js";
+import { clients, servers } from "./catalog.js";
+
+export const programs: readonly Program[] = [...servers, ...clients];
+
+function defaultSettings({ factors }: Program): Record<string, string> {
+  return Object.fromEntries(
+    factors.flatMap(({ name, defaults }) => defaults.slice(0, 1).map((level) => [name, level])),
+  );
+}
+
+export function defaultLayerOf(program: Program): Layer {
+  return program.layer(defaultSettings(program));
+}
+
+/** Those of the lab, and of every program under each choice of each of its own factors. */
+export function allLayers(): Layer[] {
+  const variants = programs.flatMap((program) => [
+    defaultLayerOf(program),
+    ...program.factors.flatMap(({ name, choices = [] }) =>
+      choices.map((level) => program.layer({ ...defaultSettings(program), [name]: level })),
+    ),
+  ]);
+  return [...new Set([...LAB_LAYERS, ...variants])];
+}

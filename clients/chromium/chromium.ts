@@ -1,0 +1,27 @@
+import type { Client } from "../../harness/trial/client.js";
+import { versionText } from "../../harness/trial/version.js";
+import { prepareDownloads } from "./downloads.js";
+import { buildFactor, buildOf, launch } from "./launch.js";
+
+export const chromium: Client = {
+  name: "chromium",
+  help: "Debian's Chromium, headless, through Puppeteer",
+  factors: [buildFactor],
+  protocols: ["h2", "h3"],
+  startMs: 1500,
+  quietMs: 200,
+  networkProcess: /--utility-sub-type=network\.mojom\.NetworkService/,
+  layer: (settings) => buildOf(settings).layer,
+  async versions(settings, host) {
+    const { title, layer, binary } = buildOf(settings);
+    const text = await versionText(host, layer, [binary, "--version"]);
+    return { [`Chromium (${title})`]: /\d+(\.\d+){3}/.exec(text)?.[0] ?? text.trim() };
+  },
+  disclose: (settings) => ({
+    notes: [
+      `Chromium ran as Debian's ${buildOf(settings).title}, with a fresh profile for each trial. It was told each origin's protocol beforehand.`,
+    ],
+  }),
+  save: async (trial, urls, folder) => prepareDownloads(await launch(trial), urls, folder),
+  openPage: async (trial) => (await launch(trial)).page,
+};

@@ -1,0 +1,90 @@
+import type { Browser, Page } from "puppeteer-core";
+import { SCRATCH } from "../../harness/lab/host.js";
+import { protocolFactor } from "../../harness/lab/protocol.js";
+import { type Factor, type Levels, settingOf } from "../../harness/study/factor.js";
+import { choiceFactor } from "../../harness/study/factor-kinds.js";
+import { baseLayer, type Layer } from "../../harness/toolbox/layer.js";
+import type { TrialContext } from "../../harness/trial/plugin.js";
+import { attach } from "../browser/connection.js";
+
+const FOLDER = `${SCRATCH}/chromium`;
+
+export interface Build {
+  readonly title: string;
+  readonly layer: Layer;
+  readonly binary: string;
+  readonly headless: true | "shell";
+}
+
+const shellLayer: Layer = {
+  name: "chromium",
+  title: "Chromium's headless shell",
+  parent: baseLayer,
+  diskBytes: 800e6,
+};
+
+const BUILDS = {
+  "headless-shell": {
+    title: "headless shell",
+    layer: shellLayer,
+    binary: "/usr/lib/chromium/chromium-headless-shell",
+    headless: "shell",
+  },
+  full: {
+    title: "full browser",
+    layer: { name: "chromium-full", title: "the full Chromium", parent: shellLayer, diskBytes: 500e6 },
+    binary: "/usr/lib/chromium/chromium",
+    headless: true,
+  },
+} as const satisfies Record<string, Build>;
+
+export const buildFactor: Factor<keyof typeof BUILDS> = choiceFactor({
+  name: "chromium.build",
+  help: "the headless shell, or the full browser run headless; both have the same network stack",
+  choices: { "headless-shell": BUILDS["headless-shell"].title, full: BUILDS.full.title },
+  defaults: ["headless-shell"],
+});
+
+export function buildOf(settings: Levels): Build {
+  return BUILDS[settingOf(settings, buildFactor)];
+}
+
+function networkFlags({ settings, origins, lab }: TrialContext): string[] {
+  const rules = [...origins.map(({ hostname, address }) => `MAP ${hostname} ${address}`), "MAP * ~NOTFOUND"];
+  return [
+    settingOf(settings, protocolFactor) === "h3"
+      ? `--origin-to-force-quic-on=${origins.map(({ hostname }) => `${hostname}:443`).join(",")}`
+      : "--disable-quic",
+    `--host-resolver-rules=${rules.join(",")}`,
+    `--ignore-certificate-errors-spki-list=${lab.trust.publicKeyHash}`,
+    "--no-proxy-server",
+  ];
+}
+
+export async function launch(trial: TrialContext): Promise<{ browser: Browser; page: Page }> {
+  const { defaultArgs } = await import("puppeteer-core");
+  const { PipeTransport } = await import("puppeteer-core/internal/node/PipeTransport.js");
+  const { layer, binary, headless } = buildOf(trial.settings);
+  const args = [
+    ...networkFlags(trial),
+    "--remote-debugging-pipe",
+    "--disable-gpu",
+    // The lab's addresses are private ones, which a page may otherwise not fetch from.
+    "--disable-features=LocalNetworkAccessChecks",
+    "about:blank",
+  ];
+  await trial.receiver.makeFolder(FOLDER);
+  const started = trial.receiver.start({
+    name: "chromium",
+    account: "receiver",
+    layer,
+    argv: [binary, ...defaultArgs({ headless, userDataDir: `${FOLDER}/profile`, args })],
+    // On the downloads' file system, so that none is copied when it is moved there.
+    env: { TMPDIR: FOLDER },
+    pipes: 2,
+  });
+  started.stdout.resume();
+  const [commands, replies] = started.pipes;
+  if (commands === undefined || replies === undefined) throw new Error("chromium has no pipes");
+  return attach(new PipeTransport(commands, replies), "cdp");
+}

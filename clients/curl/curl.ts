@@ -1,0 +1,99 @@
+import { SCRATCH } from "../../harness/lab/host.js";
+import { type Protocol, protocolFactor, protocolName } from "../../harness/lab/protocol.js";
+import { lineReader } from "../../harness/process.js";
+import { settingOf } from "../../harness/study/factor.js";
+import { baseLayer } from "../../harness/toolbox/layer.js";
+import type { Client, Flow } from "../../harness/trial/client.js";
+import type { TrialContext } from "../../harness/trial/plugin.js";
+import { versionText } from "../../harness/trial/version.js";
+
+const AUTHORITY_PATH = `${SCRATCH}/ca.pem`;
+const PROTOCOL_FLAGS: Readonly<Record<Protocol, string>> = { h2: "--http2", h3: "--http3-only" };
+const REPORT_PREFIX = "finished ";
+
+/** The fields of `--write-out %{json}` that are used. Times are seconds from the transfer's start. */
+interface WriteOut {
+  readonly url: string;
+  readonly exitcode: number;
+  readonly errormsg: string | null;
+  readonly http_version: string;
+  readonly response_code: number;
+  readonly size_download: number;
+  readonly time_namelookup: number;
+  readonly time_appconnect: number;
+  readonly time_pretransfer: number;
+  readonly time_starttransfer: number;
+  readonly time_total: number;
+}
+
+/** `report` is the time of day in seconds, a space, and curl's JSON. */
+export function parseReport(report: string): Flow {
+  const space = report.indexOf(" ");
+  const out = JSON.parse(report.slice(space)) as WriteOut;
+  if (out.exitcode !== 0) throw new Error(`curl failed with code ${out.exitcode}: ${out.errormsg}`);
+  const at = (seconds: number): number => (Number(report.slice(0, space)) - out.time_total + seconds) * 1000;
+  return {
+    url: out.url,
+    protocol: protocolName(out.http_version),
+    status: out.response_code,
+    bodyBytes: out.size_download,
+    connectStartMs: at(out.time_namelookup),
+    connectEndMs: at(out.time_appconnect),
+    requestMs: at(out.time_pretransfer),
+    firstByteMs: at(out.time_starttransfer),
+    lastByteMs: at(out.time_total),
+  };
+}
+
+export function transferFlags(protocol: Protocol, origins: TrialContext["origins"], path: string): string[] {
+  return [
+    ...[PROTOCOL_FLAGS[protocol], "--silent", "--show-error", "--cacert", AUTHORITY_PATH, "--output", path],
+    ...origins.flatMap(({ hostname, address }) => ["--resolve", `${hostname}:443:${address}`]),
+  ];
+}
+
+function prepare(trial: TrialContext, url: string, path: string): () => Promise<Flow> {
+  const origins = trial.origins.filter(({ hostname }) => hostname === new URL(url).hostname);
+  const started = trial.receiver.start({
+    name: "curl",
+    account: "receiver",
+    layer: baseLayer,
+    argv: [
+      ...["curl", "--disable", ...transferFlags(settingOf(trial.settings, protocolFactor), origins, path)],
+      ...["--write-out", `%{stderr}${REPORT_PREFIX}%time{%s.%f} %{json}\\n`, "--url", url],
+      // It waits for the end of its input before the transfer, and a day for a second transfer after it.
+      // So loading and unloading stay out of the CPU window, and its counters can still be read.
+      ...["--config", "-", "--rate", "1/d", "--next", "file:///dev/null"],
+    ],
+  });
+  const nextLine = lineReader("curl", started, started.stderr);
+  return async () => {
+    started.stdin.end();
+    for (;;) {
+      const line = await nextLine();
+      if (line.startsWith(REPORT_PREFIX)) return parseReport(line.slice(REPORT_PREFIX.length));
+    }
+  };
+}
+
+export const curl: Client = {
+  name: "curl",
+  help: "curl with nghttp2 and ngtcp2, one process for each connection",
+  factors: [],
+  protocols: ["h2", "h3"],
+  startMs: 300,
+  quietMs: 8,
+  networkProcess: /^curl /,
+  layer: () => baseLayer,
+  async versions(_settings, host) {
+    const text = await versionText(host, baseLayer, ["curl", "--version"]);
+    const libraries = text.match(/\b(OpenSSL|nghttp2|ngtcp2|nghttp3)\/\S+/g) ?? [];
+    return { curl: `${/^curl (\S+)/.exec(text)?.[1]} (${libraries.join(", ").replaceAll("/", " ")})` };
+  },
+  disclose: () => ({}),
+  async save(trial, urls, folder) {
+    await trial.receiver.writeFile(AUTHORITY_PATH, trial.lab.trust.authorityPem);
+    const flows = urls.map((url, index) => prepare(trial, url, `${folder}/${index}`));
+    return () => Promise.all(flows.map((start) => start()));
+  },
+};

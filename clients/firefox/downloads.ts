@@ -1,0 +1,79 @@
+import type { Page } from "puppeteer-core";
+import { protocolName } from "../../harness/lab/protocol.js";
+import type { Flow, StartSaving } from "../../harness/trial/client.js";
+import { openInFrames } from "../browser/frames.js";
+import type { BidiSession } from "./bidi.js";
+
+/** What a channel says of itself when it stops. Times are microseconds since 1970, or 0 for a step not taken. */
+export interface Channel {
+  readonly url: string;
+  readonly error?: string;
+  readonly protocolVersion: string;
+  readonly responseStatus: number;
+  readonly encodedBodySize: number;
+  readonly asyncOpenTime: number;
+  readonly connectStartTime: number;
+  readonly connectEndTime: number;
+  readonly requestStartTime: number;
+  readonly responseStartTime: number;
+}
+
+// Runs with the browser's own rights. BiDi's network events would pass every body through a script.
+const OBSERVE = `(urls) => {
+  const fields = ["protocolVersion", "responseStatus", "encodedBodySize", "asyncOpenTime",
+    "connectStartTime", "connectEndTime", "requestStartTime", "responseStartTime"];
+  const stopped = (url) => new Promise((resolve) => Services.obs.addObserver((subject) => {
+    const channel = subject.QueryInterface(Ci.nsIHttpChannel).QueryInterface(Ci.nsITimedChannel);
+    if (channel.URI.spec !== url) return;
+    if (channel.status !== Cr.NS_OK) return resolve({ url, error: ChromeUtils.getXPCOMErrorName(channel.status) });
+    resolve({ url, ...Object.fromEntries(fields.map((name) => [name, channel[name]])) });
+  }, "http-on-stop-request"));
+  window.quicgapChannels = Promise.all(JSON.parse(urls).map(stopped)).then(JSON.stringify);
+}`;
+
+interface ScriptResult {
+  readonly result?: { readonly value?: string };
+  readonly exceptionDetails?: { readonly text: string };
+}
+
+export function flowOf(channel: Channel): Flow {
+  if (channel.error !== undefined) throw new Error(`firefox could not fetch the file: ${channel.error}`);
+  const at = (microseconds: number): number | undefined =>
+    microseconds > 0 ? microseconds / 1000 : undefined;
+  return {
+    url: channel.url,
+    protocol: protocolName(channel.protocolVersion),
+    status: channel.responseStatus,
+    bodyBytes: channel.encodedBodySize,
+    connectStartMs: at(channel.connectStartTime) ?? channel.asyncOpenTime / 1000,
+    connectEndMs: at(channel.connectEndTime),
+    requestMs: at(channel.requestStartTime),
+    firstByteMs: at(channel.responseStartTime),
+  };
+}
+
+export async function prepareDownloads(
+  { page, bidi }: { page: Page; bidi: BidiSession },
+  urls: readonly string[],
+): Promise<StartSaving> {
+  const { contexts } = await bidi.send<{ contexts: { context: string }[] }>("browsingContext.getTree", {
+    "moz:scope": "chrome",
+  });
+  const call = async (functionDeclaration: string, ...texts: string[]): Promise<string> => {
+    const { result, exceptionDetails } = await bidi.send<ScriptResult>("script.callFunction", {
+      functionDeclaration,
+      arguments: texts.map((value) => ({ type: "string", value })),
+      target: { context: contexts[0]?.context },
+      awaitPromise: true,
+    });
+    if (exceptionDetails) throw new Error(`firefox could not watch its downloads: ${exceptionDetails.text}`);
+    return result?.value ?? "";
+  };
+  await call(OBSERVE, JSON.stringify(urls));
+  const stopped = call("() => window.quicgapChannels");
+  stopped.catch(() => {});
+  return async () => {
+    await openInFrames(page, urls);
+    return (JSON.parse(await stopped) as Channel[]).map(flowOf);
+  };
+}

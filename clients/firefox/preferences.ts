@@ -1,0 +1,48 @@
+import type { Origin } from "../../harness/lab/lab.js";
+import type { Protocol } from "../../harness/lab/protocol.js";
+
+type Preferences = Readonly<Record<string, string | number | boolean>>;
+
+// Firefox's remote agent switches off updates, telemetry and first-run pages by itself.
+const ALWAYS: Preferences = {
+  "browser.download.folderList": 2,
+  "browser.download.useDownloadDir": true,
+  "browser.download.alwaysOpenPanel": false,
+  "browser.download.always_ask_before_handling_new_types": false,
+  // Timings are otherwise rounded to a millisecond, and blurred.
+  "privacy.reduceTimerPrecision": false,
+  // The lab has no resolver and no way out, so these would only fail, again and again.
+  "network.dns.native_https_query": false,
+  "network.trr.mode": 5,
+  "network.proxy.type": 0,
+  "network.captive-portal-service.enabled": false,
+  "network.connectivity-service.enabled": false,
+  // The lab's addresses are private ones, which a page may otherwise not fetch from.
+  "network.lna.enabled": false,
+};
+
+function forProtocol(protocol: Protocol, origins: readonly Origin[]): Preferences {
+  if (protocol !== "h3") return { "network.http.http3.enable": false };
+  return {
+    "network.http.http3.enable": true,
+    "network.http.http3.disable_when_third_party_roots_found": false,
+    "network.http.http3.alt-svc-mapping-for-testing": origins
+      .map(({ hostname }) => `${hostname};h3=:443`)
+      .join(","),
+    "network.http.http3.force-use-alt-svc-mapping-for-testing": true,
+    // Or it falls back to HTTP/2 when the handshake takes more than 100 ms.
+    "network.http.http3.backup_timer_delay": 0,
+  };
+}
+
+/** The text of a profile's `user.js`. */
+export function userPreferences(
+  protocol: Protocol,
+  origins: readonly Origin[],
+  downloadFolder: string,
+): string {
+  const all = { ...ALWAYS, ...forProtocol(protocol, origins), "browser.download.dir": downloadFolder };
+  return Object.entries(all)
+    .map(([name, value]) => `user_pref(${JSON.stringify(name)}, ${JSON.stringify(value)});\n`)
+    .join("");
+}

@@ -1,0 +1,160 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Duplex } from "node:stream";
+import { codeOf } from "../../errors.js";
+import { type LocalProcess, lineReader, outputOf, spawnLocal } from "../../process.js";
+import { enterLayer } from "../../toolbox/container.js";
+import { baseLayer, layerPath, NATIVE_PREFIX, nativeLayer } from "../../toolbox/layer.js";
+import {
+  type Account,
+  type Command,
+  type CpuRecorder,
+  type CpuRecording,
+  type Host,
+  type ProcessCounters,
+  SCRATCH,
+} from "../host.js";
+import type { Namespaces } from "./namespaces.js";
+
+const SETTLE_LIMIT_MS = 30_000;
+const CONTAINER_PROGRAMS = ["nsenter", "bwrap"];
+
+/** A host that is a set of namespaces on this machine. */
+export class LocalHost implements Host {
+  private readonly running = new Map<LocalProcess, Account>();
+  private readonly kernelThreads = new Map<number, Account>();
+
+  constructor(
+    readonly namespaces: Namespaces,
+    private readonly ramdisk: string,
+    private readonly cores: Readonly<Record<Account, readonly number[]>>,
+  ) {}
+
+  /** `descriptors` are files of this process, which the program gets from descriptor 3 on. */
+  start(command: Command, descriptors: readonly number[] = []): LocalProcess {
+    const mountFlags = Object.entries(command.mounts ?? {}).flatMap(([to, from]) => [
+      "--ro-bind",
+      from.startsWith(`${SCRATCH}/`) ? this.onRamdisk(from) : from,
+      to,
+    ]);
+    const inLayer = enterLayer(command, ["--bind", this.ramdisk, SCRATCH, ...mountFlags]);
+    const pipes = Array<"pipe">(command.pipes ?? 0).fill("pipe");
+    return this.spawn(command.account, [...this.namespaces.enter, ...inLayer], [...pipes, ...descriptors]);
+  }
+
+  /** Runs one of the lab's own network tools to its end. */
+  administer(argv: readonly string[], input = "", descriptors: readonly number[] = []): Promise<string> {
+    const name = argv[0] ?? "";
+    const command: Command = { name, account: "harness", layer: baseLayer, argv, privileged: true };
+    return outputOf(name, this.start(command, descriptors), input);
+  }
+
+  /** From now on the account pays for this kernel thread. */
+  charge(account: Account, threadId: number): void {
+    this.kernelThreads.set(threadId, account);
+  }
+
+  async writeFile(path: string, text: string): Promise<void> {
+    await this.makeFolder(dirname(path));
+    writeFileSync(this.fromOutside(path), text);
+  }
+
+  async makeFolder(path: string): Promise<void> {
+    mkdirSync(this.fromOutside(path), { recursive: true });
+  }
+
+  async readFile(path: string): Promise<string | undefined> {
+    try {
+      return readFileSync(this.fromOutside(path), "utf8");
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return undefined;
+      throw error;
+    }
+  }
+
+  async readNetworkCounters(name: string): Promise<string> {
+    return readFileSync(this.namespaces.procPath(`net/${name}`), "utf8");
+  }
+
+  connect(port: number): Duplex {
+    const argv = ["socat", "STDIO", `TCP:127.0.0.1:${port},nodelay`];
+    const relay = this.start({ name: "socat", account: "harness", layer: baseLayer, argv });
+    return Duplex.from({ readable: relay.stdout, writable: relay.stdin });
+  }
+
+  async settle(account: Account, quietMs: number): Promise<boolean> {
+    const watcher = this.watch("quicgap-settle", [quietMs, SETTLE_LIMIT_MS], account);
+    return (await outputOf("quicgap-settle", watcher)).trim() === "idle";
+  }
+
+  recordCpu(account: Account, intervalMs: number): CpuRecorder {
+    const sampler = this.watch("quicgap-sample", [intervalMs], account);
+    const nextLine = lineReader("the CPU sampler", sampler);
+    const ask = (): Promise<string> => {
+      sampler.stdin.write("\n");
+      return nextLine();
+    };
+    return {
+      open: async () => void (await ask()),
+      close: async () => {
+        const { before, after, samples } = JSON.parse(await ask()) as CpuRecording;
+        const classify = (counters: ProcessCounters): ProcessCounters => this.classify(counters);
+        return { before: before.map(classify), after: after.map(classify), samples };
+      },
+    };
+  }
+
+  async reset(): Promise<void> {
+    await this.killAll();
+    const scratch = this.fromOutside(SCRATCH);
+    for (const name of readdirSync(scratch)) rmSync(join(scratch, name), { recursive: true, force: true });
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.killAll();
+    await this.namespaces[Symbol.asyncDispose]();
+  }
+
+  private async killAll(): Promise<void> {
+    await Promise.all([...this.running.keys()].map((started) => started[Symbol.asyncDispose]()));
+  }
+
+  private classify(counters: ProcessCounters): ProcessCounters {
+    if (this.kernelThreads.has(counters.pid)) return { ...counters, kind: "kernel" };
+    // A container's command line is this machine's paths, which results should not carry.
+    if (CONTAINER_PROGRAMS.includes(counters.name)) return { ...counters, kind: "container", command: "" };
+    return { ...counters, kind: "program" };
+  }
+
+  /** Watchers run outside the namespaces, where alone kernel threads can be seen. */
+  private watch(program: string, settings: readonly number[], account: Account): LocalProcess {
+    const pids = [
+      ...[...this.running].flatMap(([started, owner]) => (owner === account ? [started.pid] : [])),
+      ...[...this.kernelThreads].flatMap(([threadId, owner]) => (owner === account ? [threadId] : [])),
+    ];
+    const path = join(layerPath(nativeLayer), NATIVE_PREFIX, "bin", program);
+    return this.spawn("harness", [path, ...[...settings, ...pids].map(String)]);
+  }
+
+  private spawn(
+    account: Account,
+    argv: readonly string[],
+    descriptors: readonly ("pipe" | number)[] = [],
+  ): LocalProcess {
+    const started = spawnLocal(["taskset", "--cpu-list", this.cores[account].join(","), ...argv], {
+      descriptors,
+    });
+    this.running.set(started, account);
+    void started.exited.then(() => this.running.delete(started));
+    return started;
+  }
+
+  private onRamdisk(path: string): string {
+    if (!`${path}/`.startsWith(`${SCRATCH}/`)) throw new Error(`${path} is not under ${SCRATCH}`);
+    return join(this.ramdisk, path.slice(SCRATCH.length));
+  }
+
+  private fromOutside(path: string): string {
+    return this.namespaces.procPath(`root${this.onRamdisk(path)}`);
+  }
+}

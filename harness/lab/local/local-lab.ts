@@ -1,0 +1,94 @@
+import { MachineError, messageOf } from "../../errors.js";
+import { outputOf, spawnLocal } from "../../process.js";
+import { makeCacheFolder } from "../../toolbox/cache.js";
+import { createAuthority } from "../certificates.js";
+import { splitCores, usableCores } from "../cores.js";
+import type { Lab, Origin } from "../lab.js";
+import { linkOf } from "../link.js";
+import { tcpBuffers } from "../tuning.js";
+import { LocalHost } from "./local-host.js";
+import { createNamespaces, isRoot } from "./namespaces.js";
+import { imitateCard } from "./receive-path.js";
+import { queueDrops, shape, wireCounters } from "./shaper.js";
+import { originAddress, RECEIVER_ADDRESS, wire } from "./wiring.js";
+
+async function pinHarness(cpus: readonly number[]): Promise<void> {
+  const argv = ["taskset", "--all-tasks", "--cpu-list", "--pid", cpus.join(","), String(process.pid)];
+  await outputOf("taskset", spawnLocal(argv));
+}
+
+async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, typeof Symbol.asyncDispose>> {
+  const physical = usableCores();
+  const split = splitCores(physical);
+  await pinHarness(split.cores.harness);
+  cleanUps.push(() => pinHarness(physical.flat()));
+
+  const ramdisk = makeCacheFolder("ramdisk");
+  const createHost = async (sibling?: LocalHost): Promise<LocalHost> => {
+    const host = new LocalHost(await createNamespaces(ramdisk, sibling?.namespaces), ramdisk, split.cores);
+    cleanUps.push(() => host[Symbol.asyncDispose]());
+    return host;
+  };
+  const router = await createHost();
+  const hosts = { router, sender: await createHost(router), receiver: await createHost(router) };
+  const refused = await imitateCard(hosts, await wire(hosts), split.cores);
+  const authority = await createAuthority(router);
+  const origins: Origin[] = [];
+  const sysctls = new Map<string, string>();
+
+  return {
+    sender: hosts.sender,
+    receiver: hosts.receiver,
+    receiverAddress: RECEIVER_ADDRESS,
+    trust: authority.trust,
+    cores: split.cores,
+    fidelityNotes: [
+      ...split.fidelityNotes,
+      ...(refused.length > 0 && !isRoot()
+        ? ["It ran without root, which the receiver's network card needs."]
+        : []),
+      ...refused,
+    ],
+    async origins(count) {
+      for (let index = origins.length; index < count; index++) {
+        const hostname = `www.origin${index + 1}.test`;
+        origins.push({ hostname, address: originAddress(index), ...(await authority.issue(hostname)) });
+      }
+      return origins.slice(0, count);
+    },
+    async configure(settings) {
+      await shape(router, linkOf(settings));
+      for (const { end, name, value } of tcpBuffers(settings)) {
+        if (sysctls.get(end + name) === value) continue;
+        await hosts[end].administer(["sysctl", "--quiet", "--write", `${name}=${value}`]);
+        sysctls.set(end + name, value);
+      }
+    },
+    wireCounters: () => wireCounters(router),
+    queueDrops: () => queueDrops(router),
+    async verify() {
+      try {
+        await Promise.all(Object.values(hosts).map((host) => host.namespaces.verify()));
+      } catch (error) {
+        throw new MachineError(`the lab broke down: ${messageOf(error)}`);
+      }
+    },
+  };
+}
+
+/** Three network namespaces on this machine. Until it is disposed of, quicgap keeps off the receiver's cores. */
+export async function openLocalLab(): Promise<Lab> {
+  const cleanUps: (() => Promise<void>)[] = [];
+  const dispose = async (): Promise<void> => {
+    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+  };
+  try {
+    return { ...(await assemble(cleanUps)), [Symbol.asyncDispose]: dispose };
+  } catch (error) {
+    await dispose();
+    throw new MachineError(
+      `the lab could not be set up: ${messageOf(error)}`,
+      "Run `quicgap doctor` to see what this machine lacks.",
+    );
+  }
+}

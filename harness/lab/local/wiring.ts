@@ -1,0 +1,99 @@
+import { randomBytes } from "node:crypto";
+import { closeSync, openSync } from "node:fs";
+import type { LocalHost } from "./local-host.js";
+
+export interface Hosts {
+  readonly sender: LocalHost;
+  readonly router: LocalHost;
+  readonly receiver: LocalHost;
+}
+
+interface Port {
+  readonly device: string;
+  readonly address: string;
+}
+
+const SENDER: Port = { device: "eth0", address: "10.77.1.2" };
+const ROUTER_TO_SENDER: Port = { device: "sender", address: "10.77.1.1" };
+export const ROUTER_TO_RECEIVER: Port = { device: "receiver", address: "10.77.2.1" };
+export const RECEIVER_ADDRESS = "10.77.2.2";
+/** Every address in here is the sender's, so that any number of origins needs no further set-up. */
+const ORIGIN_NETWORK = "10.77.128.0/17";
+
+export function originAddress(index: number): string {
+  return `10.77.${128 + Math.floor(index / 250)}.${1 + (index % 250)}`;
+}
+
+function macOf(port: Port): string {
+  const octets = port.address.split(".").map((octet) => Number(octet).toString(16).padStart(2, "0"));
+  return ["02", "00", ...octets].join(":");
+}
+
+function pair(near: Port, far: Port, descriptor: number): string {
+  const end = (port: Port): string =>
+    `name ${port.device} address ${macOf(port)} numtxqueues 1 numrxqueues 1`;
+  return `link add ${end(near)} type veth peer ${end(far)} netns /proc/self/fd/${descriptor}`;
+}
+
+function bringUp(own: Port, peer: Port): string[] {
+  return [
+    // No IPv6 address and no ARP: the link then carries nothing but what a trial sends.
+    `link set ${own.device} addrgenmode none`,
+    `address add ${own.address}/24 dev ${own.device}`,
+    `link set ${own.device} up`,
+    `neighbour add ${peer.address} lladdr ${macOf(peer)} dev ${own.device} nud permanent`,
+  ];
+}
+
+function ip(
+  host: LocalHost,
+  commands: readonly string[],
+  descriptors: readonly number[] = [],
+): Promise<string> {
+  return host.administer(["ip", "-batch", "-"], `${commands.join("\n")}\n`, descriptors);
+}
+
+async function setUpEnd(host: LocalHost, own: Port, gateway: Port, extra: readonly string[]): Promise<void> {
+  // The sysctl for congestion control is refused inside a namespace; a route's choice is not.
+  await ip(host, [
+    "link set lo up",
+    ...bringUp(own, gateway),
+    `route add default via ${gateway.address} congctl cubic`,
+    ...extra,
+  ]);
+  await host.administer([
+    ...["sysctl", "--quiet", "--write"],
+    // Or TCP would start each trial with what it learnt in the last, and QUIC would not.
+    "net.ipv4.tcp_no_metrics_save=1",
+    // The server listens on port 443 without being root.
+    "net.ipv4.ip_unprivileged_port_start=0",
+  ]);
+}
+
+/** Joins sender, router and receiver, with no route to anywhere else. Gives the receiver's device. */
+export async function wire({ sender, router, receiver }: Hosts): Promise<string> {
+  // Its NAPI thread is found by this name among all the machine's threads.
+  const receiverPort: Port = { device: `q${randomBytes(3).toString("hex")}`, address: RECEIVER_ADDRESS };
+  const descriptors = [sender, receiver].map((host) => openSync(host.namespaces.procPath("ns/net"), "r"));
+  try {
+    const commands = [
+      pair(ROUTER_TO_SENDER, SENDER, 3),
+      pair(ROUTER_TO_RECEIVER, receiverPort, 4),
+      ...bringUp(ROUTER_TO_SENDER, SENDER),
+      ...bringUp(ROUTER_TO_RECEIVER, receiverPort),
+      `route add ${ORIGIN_NETWORK} via ${SENDER.address}`,
+    ];
+    await ip(router, commands, descriptors);
+  } finally {
+    for (const descriptor of descriptors) closeSync(descriptor);
+  }
+  await router.administer(["sysctl", "--quiet", "--write", "net.ipv4.ip_forward=1"]);
+  await setUpEnd(sender, SENDER, ROUTER_TO_SENDER, [`route add local ${ORIGIN_NETWORK} dev lo`]);
+  await setUpEnd(receiver, receiverPort, ROUTER_TO_RECEIVER, []);
+
+  // A plain veth pair passes 64 kB trains whole. Cut them to the MTU, and let the receiver merge them again.
+  const segmentation = ["tso", "gso", "tx-udp-segmentation", "tx-gso-list"].flatMap((name) => [name, "off"]);
+  await router.administer(["ethtool", "--offload", ROUTER_TO_RECEIVER.device, ...segmentation]);
+  await receiver.administer(["ethtool", "--offload", receiverPort.device, "gro", "on"]);
+  return receiverPort.device;
+}

@@ -1,0 +1,22 @@
+import type { Factor } from "../study/factor.js";
+import { choiceFactor } from "../study/factor-kinds.js";
+
+export type Protocol = "h2" | "h3";
+
+export const protocolFactor: Factor<Protocol> = choiceFactor<Protocol>({
+  name: "protocol",
+  help: "the HTTP version",
+  choices: { h2: "HTTP/2", h3: "HTTP/3" },
+  aliases: { http2: "h2", "http/2": "h2", http3: "h3", "http/3": "h3", quic: "h3" },
+  defaults: ["h2", "h3"],
+});
+
+/** "HTTP/2.0", "2" and "h2" all give "h2", and so on. What is no HTTP version stays as it is. */
+export function protocolName(stated: string): string {
+  const major = /^(?:http\/|h)?([123])(?:\.\d)?$/i.exec(stated)?.[1];
+  return major === undefined ? stated : `h${major}`;
+}
+
+export function protocolLabel(name: string): string {
+  return /^h\d$/.test(name) ? `HTTP/${name.slice(1)}` : JSON.stringify(name);
+}

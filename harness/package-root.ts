@@ -1,0 +1,18 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+function findRoot(folder: string): string {
+  return existsSync(join(folder, "package.json")) ? folder : findRoot(dirname(folder));
+}
+
+const ROOT = findRoot(dirname(fileURLToPath(import.meta.url)));
+
+/** A file that ships with quicgap, whether this code runs from its source or from `dist/`. */
+export function packagePath(...parts: string[]): string {
+  return join(ROOT, ...parts);
+}
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
+}

@@ -1,0 +1,92 @@
+import type { CpuRecording, ProcessCounters } from "../lab/host.js";
+import { type Absent, sum } from "../trial/reading.js";
+
+/** The kernel tells user from kernel time by sampling at its tick, which needs this much to mean anything. */
+const LEAST_SPLIT_MS = 50;
+
+type Includes = (pid: string) => boolean;
+
+/** CPU time used since the window opened, at each sample. A process that ended keeps what it had last. */
+export function cumulativeNs({ samples }: CpuRecording, includes: Includes = () => true): number[] {
+  const latest = { ...samples[0]?.cpuNs };
+  let totalNs = 0;
+  return samples.map(({ cpuNs }) => {
+    for (const pid in cpuNs) {
+      const now = cpuNs[pid] ?? 0;
+      if (includes(pid)) totalNs += now - (latest[pid] ?? 0);
+      latest[pid] = now;
+    }
+    return totalNs;
+  });
+}
+
+export function usedNs(recording: CpuRecording, includes?: Includes): number {
+  return cumulativeNs(recording, includes).at(-1) ?? 0;
+}
+
+/** The recording without its first `leadMs`. The sample at the cut is interpolated. */
+export function trimmed(recording: CpuRecording, leadMs: number): CpuRecording {
+  const { samples } = recording;
+  const timeMs = (samples[0]?.timeMs ?? 0) + leadMs;
+  const next = samples.findIndex((sample) => sample.timeMs > timeMs);
+  const [earlier, later] = [samples[next - 1], samples[next]];
+  if (earlier === undefined || later === undefined) return recording;
+  const share = (timeMs - earlier.timeMs) / (later.timeMs - earlier.timeMs);
+  const cpuNs: Record<string, number> = { ...earlier.cpuNs };
+  for (const [pid, ns] of Object.entries(later.cpuNs))
+    cpuNs[pid] = ns * share + (cpuNs[pid] ?? 0) * (1 - share);
+  return { ...recording, samples: [{ timeMs, cpuNs }, ...samples.slice(next)] };
+}
+
+export function windowMs({ samples }: CpuRecording): number {
+  return (samples.at(-1)?.timeMs ?? 0) - (samples[0]?.timeMs ?? 0);
+}
+
+/** A process that ends hands its times to its parent, so sums over the tree lose nothing. */
+function growth({ before, after }: CpuRecording, counter: (process: ProcessCounters) => number): number {
+  return sum(after.map(counter)) - sum(before.map(counter));
+}
+
+/** The time of processes that ended, beyond what the samples saw of them: their parents were told. */
+function unsampledNs(recording: CpuRecording): number {
+  const endedMs = growth(recording, (process) => process.childUserMs + process.childKernelMs);
+  if (endedMs <= 0) return 0;
+  const lastSeen: Record<string, number> = Object.assign({}, ...recording.samples.map(({ cpuNs }) => cpuNs));
+  for (const { pid } of recording.after) lastSeen[pid] = 0;
+  return Math.max(0, endedMs * 1e6 - sum(Object.values(lastSeen)));
+}
+
+export interface CpuUsage {
+  readonly totalNs: number;
+  readonly userNs: number | Absent;
+  readonly kernelNs: number | Absent;
+  readonly switchCount: number;
+  readonly diskReadBytes: number;
+  readonly peakMemoryBytes: number | Absent;
+}
+
+function switchCount({ before, after }: CpuRecording): number {
+  const earlier: Record<string, number> = Object.assign({}, ...before.map(({ switches }) => switches));
+  const threads = after.flatMap(({ switches }) => Object.entries(switches));
+  return sum(threads.map(([thread, count]) => count - (earlier[thread] ?? 0)));
+}
+
+export function usageOf(recording: CpuRecording): CpuUsage {
+  const userMs = growth(recording, (process) => process.userMs + process.childUserMs);
+  const kernelMs = growth(recording, (process) => process.kernelMs + process.childKernelMs);
+  const totalNs = usedNs(recording) + unsampledNs(recording);
+  const share = (partMs: number): number | Absent =>
+    userMs + kernelMs < LEAST_SPLIT_MS
+      ? { absent: `under ${LEAST_SPLIT_MS} ms of CPU time cannot be split into user and kernel` }
+      : (totalNs * Math.max(0, partMs)) / (Math.max(0, userMs) + Math.max(0, kernelMs));
+  const programs = recording.after.filter(({ kind }) => kind === "program");
+  const peakBytes = sum(programs.map((process) => process.peakMemoryBytes ?? 0));
+  return {
+    totalNs,
+    userNs: share(userMs),
+    kernelNs: share(kernelMs),
+    switchCount: switchCount(recording),
+    diskReadBytes: growth(recording, (process) => process.diskReadBytes ?? 0),
+    peakMemoryBytes: peakBytes > 0 ? peakBytes : { absent: "no process was left to ask" },
+  };
+}

@@ -1,0 +1,136 @@
+import type { CpuRecording, ProcessCounters } from "../lab/host.js";
+import { evidenceFile } from "../results/evidence.js";
+import type { Series } from "../study/metric.js";
+import { ratesOf } from "../trial/rates.js";
+import type { Absent, Reading } from "../trial/reading.js";
+import type { Span } from "../trial/workload.js";
+import { cpuMetrics } from "./cpu-metrics.js";
+import { type CpuUsage, cumulativeNs, trimmed, usageOf, usedNs, windowMs } from "./cpu-usage.js";
+import type { Probe } from "./probe.js";
+
+/** A server that reads more than this share of the body from disk may have waited for it. */
+const DISK_SHARE = 0.05;
+const DISK_NOISE_BYTES = 4e6;
+/** Browsers' command lines run to kilobytes, and `commands.jsonl` has the one that matters. */
+const KEPT_COMMAND_CHARACTERS = 140;
+
+export interface CpuEvidence {
+  readonly receiver: CpuRecording;
+  readonly sender: CpuRecording;
+  /** The client's processes that do its network work and little else. */
+  readonly networkPids: readonly number[];
+}
+
+export const cpuFile = evidenceFile<CpuEvidence>("cpu.json");
+
+function among(pids: readonly number[]): (pid: string) => boolean {
+  return (pid) => pids.includes(Number(pid));
+}
+
+function percent(ns: number, overMs: number): number {
+  return ns / (overMs * 1e4);
+}
+
+function valuesOf(end: string, recording: CpuRecording, usage: CpuUsage, span: Span): Reading["values"] {
+  const seconds = (ns: number | Absent): number | Absent => (typeof ns === "number" ? ns / 1e9 : ns);
+  return {
+    [`${end}CpuS`]: seconds(usage.totalNs),
+    [`${end}CpuPercent`]: percent(usage.totalNs, windowMs(recording)),
+    [`${end}CpuNsPerByte`]: usage.totalNs / span.bodyBytes,
+    [`${end}UserCpuS`]: seconds(usage.userNs),
+    [`${end}KernelCpuS`]: seconds(usage.kernelNs),
+    [`${end}ContextSwitchCount`]: usage.switchCount,
+  };
+}
+
+/** A browser works for some milliseconds on a request before it connects. That is outside the window. */
+function fromConnection(saved: CpuEvidence, span: Span): CpuEvidence {
+  const leadMs = span.startMs - (saved.receiver.samples[0]?.timeMs ?? 0);
+  const receiver = trimmed(saved.receiver, leadMs);
+  // The sender's clock is its own, and it is idle until then: only its window's start moves.
+  const [first, ...later] = saved.sender.samples;
+  const timeMs = (first?.timeMs ?? 0) + windowMs(saved.receiver) - windowMs(receiver);
+  const samples = [
+    { cpuNs: first?.cpuNs ?? {}, timeMs },
+    ...later.filter((sample, index) => sample.timeMs > timeMs || index === later.length - 1),
+  ];
+  return { ...saved, receiver, sender: { ...saved.sender, samples } };
+}
+
+function readCpu({ receiver, sender, networkPids }: CpuEvidence, span: Span): Reading {
+  const kernelPids = receiver.after.filter(({ kind }) => kind === "kernel").map(({ pid }) => pid);
+  const senderUsage = usageOf(sender);
+  const fromDisk = senderUsage.diskReadBytes > Math.max(DISK_NOISE_BYTES, DISK_SHARE * span.bodyBytes);
+  return {
+    values: {
+      ...valuesOf("receiver", receiver, usageOf(receiver), span),
+      receiverNapiCpuS:
+        kernelPids.length > 0
+          ? usedNs(receiver, among(kernelPids)) / 1e9
+          : { absent: "the kernel's receive work had no thread of its own" },
+      networkProcessCpuPercent:
+        networkPids.length > 0
+          ? percent(usedNs(receiver, among(networkPids)), windowMs(receiver))
+          : { absent: "the client has no process that does only its network work" },
+      ...valuesOf("sender", sender, senderUsage, span),
+      senderPeakMemoryBytes: senderUsage.peakMemoryBytes,
+    },
+    warnings: fromDisk
+      ? [
+          "The server read its content from disk, which may have set the pace. Free some memory or use a smaller size.",
+        ]
+      : [],
+  };
+}
+
+function loadOverTime(line: string, recording: CpuRecording, pids?: readonly number[]): Series {
+  const totals = cumulativeNs(recording, pids && among(pids));
+  const openMs = recording.samples[0]?.timeMs ?? 0;
+  const timed = recording.samples.map(({ timeMs }, index) => [timeMs - openMs, totals[index] ?? 0] as const);
+  return { title: "CPU", unit: "% of one core", line, points: ratesOf(timed.slice(1), percent) };
+}
+
+function shortened(recording: CpuRecording): CpuRecording {
+  const shorten = (process: ProcessCounters): ProcessCounters => ({
+    ...process,
+    command: process.command.slice(0, KEPT_COMMAND_CHARACTERS),
+  });
+  return { ...recording, before: recording.before.map(shorten), after: recording.after.map(shorten) };
+}
+
+export const cpuProbe: Probe = {
+  name: "CPU",
+  metrics: cpuMetrics,
+  async watch(trial, client) {
+    const receiverRecorder = trial.receiver.recordCpu("receiver", trial.sampleIntervalMs);
+    const senderRecorder = trial.sender.recordCpu("sender", trial.sampleIntervalMs);
+    return {
+      async open() {
+        await Promise.all([receiverRecorder.open(), senderRecorder.open()]);
+      },
+      async close() {
+        const [receiver, sender] = await Promise.all([receiverRecorder.close(), senderRecorder.close()]);
+        const network = receiver.after.filter(({ command }) => client.networkProcess?.test(command));
+        cpuFile.save(trial.evidence, {
+          receiver: shortened(receiver),
+          sender: shortened(sender),
+          networkPids: network.map(({ pid }) => pid),
+        });
+      },
+    };
+  },
+  read(evidence, span) {
+    const saved = cpuFile.read(evidence);
+    return saved && readCpu(fromConnection(saved, span), span);
+  },
+  series(evidence, span) {
+    const saved = cpuFile.read(evidence);
+    if (saved === undefined) return [];
+    const { receiver, sender, networkPids } = fromConnection(saved, span);
+    return [
+      loadOverTime("receiver", receiver),
+      ...(networkPids.length > 0 ? [loadOverTime("network process", receiver, networkPids)] : []),
+      loadOverTime("sender", sender),
+    ];
+  },
+};

@@ -1,0 +1,159 @@
+import type { WireCounters } from "../lab/lab.js";
+import { deviceCounters, protocolCounters } from "../lab/network-counters.js";
+import { evidenceFile } from "../results/evidence.js";
+import type { Metric } from "../study/metric.js";
+import type { TrialContext } from "../trial/plugin.js";
+import { megabitsPerSecond, type Reading, sum } from "../trial/reading.js";
+import type { Span } from "../trial/workload.js";
+import { PING_FRAME_BYTES } from "./ping.js";
+import type { Probe } from "./probe.js";
+
+/** The kernel's counters of packets that reached a socket and found no room there. */
+const SOCKET_DROPS = [
+  "UdpRcvbufErrors",
+  "TcpExtTCPRcvQDrop",
+  "TcpExtTCPBacklogDrop",
+  "TcpExtTCPOFODrop",
+  "TcpExtTCPZeroWindowDrop",
+];
+
+/** All as the growth over the window. */
+export interface PacketEvidence {
+  readonly wire: WireCounters;
+  readonly queueDrops: number;
+  /** The kernel's counters that moved, by their names in `nstat`, and two of the devices'. */
+  readonly receiver: Readonly<Record<string, number>>;
+  readonly sender: Readonly<Record<string, number>>;
+}
+
+export const packetFile = evidenceFile<PacketEvidence>("packets.json");
+
+const metrics: Metric[] = [
+  {
+    name: "wireMbps",
+    title: "rate on the wire",
+    unit: "Mbit/s",
+    help: "all that the link carried towards the receiver, Ethernet headers included, over durationMs",
+  },
+  {
+    name: "wirePackets",
+    title: "packets on the wire",
+    unit: "",
+    help: "packets that the link carried towards the receiver",
+    prominent: true,
+  },
+  {
+    name: "meanPacketBytes",
+    title: "mean packet size",
+    unit: "bytes",
+    help: "of wirePackets, Ethernet header included",
+  },
+  {
+    name: "stackPackets",
+    title: "packets after GRO",
+    unit: "",
+    help: "what is left of wirePackets for the receiver's IP stack, once GRO has merged what it can",
+    better: "lower",
+    prominent: true,
+  },
+  {
+    name: "ackPackets",
+    title: "packets sent back",
+    unit: "",
+    help: "all that the receiver sent: ACKs, and a few for the handshake and the request",
+    better: "lower",
+  },
+  {
+    name: "socketDrops",
+    title: "drops at the socket",
+    unit: "",
+    help: "packets, counted after GRO, that found the receiver's socket buffer full",
+    better: "lower",
+    canBeZero: true,
+  },
+  {
+    name: "linkDrops",
+    title: "drops on the link",
+    unit: "",
+    help: "packets that found the link's queue or the receiver's ring full",
+    better: "lower",
+    canBeZero: true,
+  },
+];
+
+function parseHost([dev = "", ...tables]: readonly string[]): Record<string, number> {
+  const { lo, ...cards } = deviceCounters(dev);
+  return {
+    ...protocolCounters(tables.join("")),
+    LoopbackPackets: lo?.receivedPackets ?? 0,
+    DeviceSentPackets: sum(Object.values(cards).map((card) => card.sentPackets)),
+  };
+}
+
+function moved(before: readonly string[], after: readonly string[]): Record<string, number> {
+  const earlier = parseHost(before);
+  const growth = Object.entries(parseHost(after)).map(
+    ([name, value]) => [name, value - (earlier[name] ?? 0)] as const,
+  );
+  return Object.fromEntries(growth.filter(([, value]) => value !== 0));
+}
+
+/** Only reads, and leaves the parsing until later: it runs while the other probes' windows are open. */
+function snapshot(trial: TrialContext): Promise<[wire: WireCounters, receiver: string[], sender: string[]]> {
+  const files = ["dev", "snmp", "netstat"];
+  return Promise.all([
+    trial.lab.wireCounters(),
+    Promise.all(files.map((name) => trial.receiver.readNetworkCounters(name))),
+    Promise.all(files.map((name) => trial.sender.readNetworkCounters(name))),
+  ]);
+}
+
+function readPackets({ wire, queueDrops, receiver }: PacketEvidence, span: Span): Reading {
+  const count = (name: string): number => receiver[name] ?? 0;
+  // The lab's own pings and a browser's control connection are no part of the transfer.
+  const pings = count("IcmpInEchos");
+  const wirePackets = wire.packets - pings;
+  const wireBytes = wire.bytes - pings * PING_FRAME_BYTES;
+  return {
+    values: {
+      wireMbps: megabitsPerSecond(wireBytes, span.durationMs),
+      wirePackets,
+      meanPacketBytes: wireBytes / wirePackets,
+      stackPackets: count("IpInReceives") - count("LoopbackPackets") - pings,
+      ackPackets: count("DeviceSentPackets") - count("IcmpOutEchoReps"),
+      socketDrops: sum(SOCKET_DROPS.map(count)),
+      linkDrops: queueDrops + wire.drops,
+    },
+  };
+}
+
+export const packetProbe: Probe = {
+  name: "packet",
+  metrics,
+  async watch(trial) {
+    let before: Awaited<ReturnType<typeof snapshot>>;
+    return {
+      async open() {
+        before = await snapshot(trial);
+      },
+      async close() {
+        const [wire, receiver, sender] = await snapshot(trial);
+        const [wireBefore, receiverBefore, senderBefore] = before;
+        packetFile.save(trial.evidence, {
+          queueDrops: await trial.lab.queueDrops(),
+          wire: {
+            packets: wire.packets - wireBefore.packets,
+            bytes: wire.bytes - wireBefore.bytes,
+            drops: wire.drops - wireBefore.drops,
+          },
+          receiver: moved(receiverBefore, receiver),
+          sender: moved(senderBefore, sender),
+        });
+      },
+    };
+  },
+  read(evidence, span) {
+    const saved = packetFile.read(evidence);
+    return saved && readPackets(saved, span);
+  },
+};

@@ -1,0 +1,72 @@
+import { cpus, release, totalmem } from "node:os";
+import type { Lab } from "../lab/lab.js";
+import { discloseLink } from "../lab/link.js";
+import { discloseKernelTuning } from "../lab/tuning.js";
+import { packageVersion } from "../package-root.js";
+import type { Disclosure, Environment, Setup, TuningChange } from "../results/run.js";
+import type { Levels } from "../study/factor.js";
+import { describeLevels } from "../study/naming.js";
+import type { Layer } from "../toolbox/layer.js";
+import { programsOf } from "../trial/catalog.js";
+import type { Program } from "../trial/plugin.js";
+import type { Job } from "./job.js";
+
+async function versionsOf({ catalog, plan }: Job, lab: Lab): Promise<Record<string, string>> {
+  const versions: Record<string, string> = { quicgap: packageVersion() };
+  const asked = new Map<Program, Layer[]>();
+  for (const { settings } of plan.cells) {
+    const { client, server } = programsOf(catalog, settings);
+    for (const [program, host] of [
+      [server, lab.sender],
+      [client, lab.receiver],
+    ] as const) {
+      const layers = asked.get(program) ?? [];
+      if (layers.includes(program.layer(settings))) continue;
+      asked.set(program, [...layers, program.layer(settings)]);
+      Object.assign(versions, await program.versions(settings, host));
+    }
+  }
+  return versions;
+}
+
+export async function describeEnvironment(job: Job, lab: Lab): Promise<Environment> {
+  return {
+    cpu: cpus()[0]?.model.trim() ?? process.arch,
+    kernel: release(),
+    memoryBytes: totalmem(),
+    cores: lab.cores,
+    versions: await versionsOf(job, lab),
+    fidelity: lab.fidelityNotes.length === 0 ? "full" : "reduced",
+    fidelityNotes: lab.fidelityNotes,
+  };
+}
+
+function disclosures({ catalog }: Job, settings: Levels): Disclosure[] {
+  const { client, server } = programsOf(catalog, settings);
+  return [
+    discloseLink(settings),
+    ...[server, client, catalog.workload].map((part) => part.disclose(settings)),
+    discloseKernelTuning(settings),
+  ];
+}
+
+export function describeSetup(job: Job): Setup {
+  const notes = new Set<string>();
+  const unequal = new Set<string>();
+  const tuning = new Map<string, { links: Set<string>; changes: TuningChange[] }>();
+  for (const { settings } of job.plan.cells) {
+    const all = disclosures(job, settings);
+    for (const note of all.flatMap((each) => each.notes ?? [])) notes.add(note);
+    for (const note of all.flatMap((each) => each.unequal ?? [])) unequal.add(note);
+    const changes = all.flatMap((each) => each.changes ?? []);
+    if (changes.length === 0) continue;
+    const key = JSON.stringify(changes);
+    const links = tuning.get(key)?.links ?? new Set();
+    tuning.set(key, { links: links.add(describeLevels(job.schema, settings, ["link"])), changes });
+  }
+  return {
+    tuning: [...tuning.values()].map(({ links, changes }) => ({ appliesTo: [...links].join(", "), changes })),
+    notes: [...notes],
+    unequal: [...unequal],
+  };
+}

@@ -1,0 +1,66 @@
+import { statSync } from "node:fs";
+import { InputError } from "../errors.js";
+import { roughBytes } from "../rough.js";
+import type { Cell } from "../study/factor.js";
+import { cacheHome, freeDiskBytes, nearestExisting } from "../toolbox/cache.js";
+import { programsOf } from "../trial/catalog.js";
+import { sum } from "../trial/reading.js";
+import type { Job } from "./job.js";
+
+/** A browser's evidence, in whole disk blocks. curl's is about half of it. */
+const BYTES_PER_TRIAL = 80e3;
+const REPORT_BYTES = 1e6;
+
+/** With `precision` or `maxTimeS` a run may stop short of these. */
+export interface Estimate {
+  readonly trialCount: number;
+  /** If every transfer fills its link. */
+  readonly durationMs: number;
+  /** In the cache, for the length of the run. */
+  readonly contentBytes: number;
+  readonly resultBytes: number;
+}
+
+export function estimateTrialMs({ catalog }: Job, { settings }: Cell): number {
+  return catalog.workload.estimateMs(settings) + programsOf(catalog, settings).client.startMs;
+}
+
+export function estimate(job: Job): Estimate {
+  const { study, plan, catalog } = job;
+  const roundMs = sum(plan.cells.map((cell) => estimateTrialMs(job, cell)));
+  const rounds = Math.min(study.rounds, Math.ceil(((study.maxTimeS ?? Infinity) * 1000) / roundMs));
+  const trialCount = plan.cells.length * rounds;
+  return {
+    trialCount,
+    durationMs: roundMs * rounds,
+    contentBytes: catalog.workload.contentBytes(plan.cells.map(({ settings }) => settings)),
+    resultBytes: REPORT_BYTES + trialCount * BYTES_PER_TRIAL,
+  };
+}
+
+export function requireDisk({ contentBytes, resultBytes }: Estimate, runDir: string): void {
+  const device = (path: string): number => statSync(nearestExisting(path)).dev;
+  const sharedBytes = device(runDir) === device(cacheHome()) ? resultBytes : 0;
+  const needs = [
+    {
+      path: runDir,
+      bytes: resultBytes,
+      what: "its results",
+      cure: "Use fewer trials, or an --out on a larger disk.",
+    },
+    {
+      path: cacheHome(),
+      bytes: contentBytes + sharedBytes,
+      what: "the content that it serves",
+      cure: "Use fewer or smaller sizes, or set QUICGAP_HOME to a folder on a larger disk.",
+    },
+  ];
+  for (const { path, bytes, what, cure } of needs) {
+    const freeBytes = freeDiskBytes(path);
+    if (bytes <= freeBytes) continue;
+    throw new InputError(
+      `the study needs ${roughBytes(bytes)} of disk for ${what}, and "${path}" has ${roughBytes(freeBytes)} free`,
+      cure,
+    );
+  }
+}

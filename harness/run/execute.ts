@@ -1,0 +1,110 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "../errors.js";
+import { openLocalLab } from "../lab/local/local-lab.js";
+import { prepareMachine } from "../machine/prepare.js";
+import type { Progress } from "../progress.js";
+import { writeAtomically, writeFailure } from "../results/atomic-write.js";
+import { RUN_FILES } from "../results/files.js";
+import { createRun } from "../results/folder.js";
+import { type Environment, FORMAT_VERSION, type Run } from "../results/run.js";
+import { nextBlock, progressOf } from "../stats/next-block.js";
+import { studyFileText } from "../study/restate.js";
+import { cachePath, makeCacheFolder } from "../toolbox/cache.js";
+import { describeEnvironment, describeSetup } from "./describe.js";
+import { type Job, layersOf } from "./job.js";
+import { type Planner, runBlocks } from "./runner.js";
+
+/** Also what a killed run left behind. The caller has claimed the machine, so no other run uses it. */
+export function discardContent(): void {
+  rmSync(cachePath("content"), { recursive: true, force: true });
+}
+
+function begin(job: Job, runDir: string, environment: Environment): Run {
+  const { study } = job;
+  const header = {
+    formatVersion: FORMAT_VERSION,
+    startedAt: new Date().toISOString(),
+    study,
+    seed: study.seed,
+    environment,
+    setup: describeSetup(job),
+  };
+  createRun(runDir, header);
+  writeAtomically(join(runDir, RUN_FILES.study), studyFileText(study));
+  return { header, trials: [] };
+}
+
+/** A warning for each way in which a resumed run's lab is not the one that it began in. */
+export function changesSince(then: Environment, now: Environment): string[] {
+  const facts = ({
+    cpu,
+    kernel,
+    cores,
+    fidelity,
+    versions,
+  }: Environment): Record<string, string | undefined> => ({
+    CPU: cpu,
+    kernel,
+    "receiver's cores": cores.receiver?.join(","),
+    fidelity,
+    ...versions,
+  });
+  const before = facts(then);
+  return Object.entries(facts(now))
+    .filter(([name, value]) => before[name] !== value)
+    .map(
+      ([name, value]) =>
+        `Resumed in another set-up: ${name} ${value}, where the run began with ${before[name]}.`,
+    );
+}
+
+async function makeContent({ catalog, plan }: Job, progress: Progress, stop: AbortSignal): Promise<string> {
+  discardContent();
+  const folder = makeCacheFolder("content");
+  try {
+    await catalog.workload.makeContent(
+      plan.cells.map(({ settings }) => settings),
+      folder,
+      progress,
+      stop,
+    );
+  } catch (error) {
+    throw codeOf(error) === undefined ? error : writeFailure(folder, error);
+  }
+  return folder;
+}
+
+/** Runs what is left of a study, in a new folder or after the trials of `begun`. The machine is claimed. */
+export async function execute(
+  job: Job,
+  runDir: string,
+  begun: Run | undefined,
+  progress: Progress,
+  stop: AbortSignal,
+): Promise<void> {
+  const { study, plan, schema, catalog } = job;
+  const rounds: Planner = (finished) => ({
+    block: nextBlock(study, plan, schema, finished),
+    pendingCount: progressOf(study, plan, schema, finished).pending,
+  });
+  await prepareMachine(layersOf(job), progress, stop);
+  try {
+    const contentFolder = await makeContent(job, progress, stop);
+    await using lab = await openLocalLab();
+    const environment = await describeEnvironment(job, lab);
+    for (const note of lab.fidelityNotes) progress.say(`reduced fidelity: ${note}`);
+    stop.throwIfAborted();
+    const { header, trials } = begun ?? begin(job, runDir, environment);
+    const warnings = changesSince(header.environment, environment);
+    for (const warning of warnings) progress.say(`warning: ${warning}`);
+    await runBlocks(
+      { job, stage: { catalog, lab, contentFolder }, runDir, finished: trials, warnings },
+      rounds,
+      progress,
+      stop,
+    );
+  } finally {
+    discardContent();
+  }
+}

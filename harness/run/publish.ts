@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { renderHtml } from "../report/html.js";
+import { writeAtomically } from "../results/atomic-write.js";
+import { trialsCsv } from "../results/csv.js";
+import { storedEvidence } from "../results/evidence.js";
+import { RUN_FILES } from "../results/files.js";
+import type { Run } from "../results/run.js";
+import { summarize } from "../stats/summarize.js";
+import type { Summary } from "../stats/summary.js";
+import { repeatCommand } from "../study/restate.js";
+import { seriesOf } from "../trial/measure.js";
+import type { Job } from "./job.js";
+
+/** Writes the summary, the CSV and the report of a run, finished or not. */
+export async function publish(
+  { study, plan, schema, catalog }: Job,
+  runDir: string,
+  run: Run,
+): Promise<Summary> {
+  const summary = summarize(run, plan, schema);
+  writeAtomically(join(runDir, RUN_FILES.summary), `${JSON.stringify(summary, null, 2)}\n`);
+  writeAtomically(join(runDir, RUN_FILES.csv), trialsCsv(run, schema));
+  const html = await renderHtml({
+    run,
+    summary,
+    schema,
+    repeatCommand: repeatCommand(study, schema),
+    seriesOf: (trial) => seriesOf(catalog, storedEvidence(runDir, trial.id)),
+  });
+  writeAtomically(join(runDir, RUN_FILES.report), html);
+  return summary;
+}

@@ -1,0 +1,63 @@
+import type { Progress } from "../progress.js";
+import { evidencePath } from "../results/evidence.js";
+import { openTrialLog } from "../results/folder.js";
+import type { Trial } from "../results/trial.js";
+import { describeLevels, varyingFactors } from "../study/naming.js";
+import type { PlannedTrial } from "../study/plan.js";
+import { runTrial, type Stage } from "../trial/run-trial.js";
+import type { Job } from "./job.js";
+import { TimeLeft } from "./time-left.js";
+
+/** Sees the finished trials, and says what to run next: an empty block ends the run. */
+export type Planner = (finished: readonly Trial[]) => {
+  block: readonly PlannedTrial[];
+  pendingCount: number;
+};
+
+export interface Execution {
+  readonly job: Job;
+  readonly stage: Stage;
+  readonly runDir: string;
+  readonly finished: readonly Trial[];
+  /** Added to every trial that is run now. */
+  readonly warnings: readonly string[];
+}
+
+/** Runs blocks until the planner has none. Each trial is on disk, evidence first, before the next begins. */
+export async function runBlocks(
+  execution: Execution,
+  planner: Planner,
+  progress: Progress,
+  stop: AbortSignal,
+): Promise<void> {
+  const { job, stage, runDir } = execution;
+  const finished = [...execution.finished];
+  const varying = varyingFactors(job.plan.cells);
+  const timeLeft = new TimeLeft(job);
+  for (const trial of finished) timeLeft.learn(trial);
+  using counter = progress.count();
+  const log = openTrialLog(runDir);
+  try {
+    for (let next = planner(finished); next.block.length > 0; next = planner(finished)) {
+      const total = finished.length + next.pendingCount;
+      for (const [index, planned] of next.block.entries()) {
+        stop.throwIfAborted();
+        const levels = describeLevels(job.schema, planned.cell.factors, varying);
+        const doing = `round ${planned.round}${levels === "" ? "" : `: ${levels}`}`;
+        const leftMs = timeLeft.ofMs(next.block.slice(index), next.pendingCount - next.block.length);
+        counter.update({ done: finished.length, total, leftMs, doing });
+
+        const result = await runTrial(stage, planned, stop);
+        const trial = { ...result.trial, warnings: [...result.trial.warnings, ...execution.warnings] };
+        result.evidence.store(runDir, trial.id);
+        log.append(trial);
+        finished.push(trial);
+        timeLeft.learn(trial);
+        if (trial.error !== null)
+          progress.say(`error: ${trial.error} (${doing})\n  See ${evidencePath(runDir, trial.id)}`);
+      }
+    }
+  } finally {
+    log.close();
+  }
+}

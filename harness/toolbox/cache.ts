@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statfsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { MachineError, messageOf } from "../errors.js";
+
+/** The folders that quicgap makes in its cache. `clean` removes these and nothing else. */
+const CACHE_FOLDERS = ["discarded", "layers", "content", "ramdisk"] as const;
+export type CacheFolder = (typeof CACHE_FOLDERS)[number];
+
+export function cacheHome(): string {
+  const { QUICGAP_HOME, XDG_CACHE_HOME } = process.env;
+  return resolve(QUICGAP_HOME || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "quicgap"));
+}
+
+/** `$QUICGAP_HOME` may be a folder that holds other things, so the names say whose they are. */
+export function cachePath(folder: CacheFolder): string {
+  return join(cacheHome(), `quicgap-${folder}`);
+}
+
+/** Makes the folder and gives its path without symbolic links, which other mount namespaces need. */
+export function makeCacheFolder(folder: CacheFolder): string {
+  try {
+    mkdirSync(cachePath(folder), { recursive: true });
+    return realpathSync(cachePath(folder));
+  } catch (error) {
+    throw new MachineError(
+      `the cache cannot be written: ${messageOf(error)}`,
+      "Set QUICGAP_HOME to a folder of your own with a few GB free.",
+    );
+  }
+}
+
+export function emptyCache(): void {
+  const remove = (folder: CacheFolder): void => rmSync(cachePath(folder), { recursive: true, force: true });
+  remove("discarded");
+  // Renamed first, so that a half-deleted layer is never taken for a whole one.
+  if (existsSync(cachePath("layers"))) renameSync(cachePath("layers"), cachePath("discarded"));
+  CACHE_FOLDERS.forEach(remove);
+}
+
+/** The path itself, or the nearest folder above it that exists. */
+export function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
+}
+
+export function freeDiskBytes(path: string): number {
+  const { bavail, bsize } = statfsSync(nearestExisting(path));
+  return bavail * bsize;
+}

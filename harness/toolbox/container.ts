@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { type Layer, layerPath, NATIVE_PREFIX, nativeLayer } from "./layer.js";
+
+export const TOOLBOX_PATH = `${NATIVE_PREFIX}/bin:/usr/sbin:/usr/bin`;
+
+/** bubblewrap's flags for any tree. With its own process ids, killing a container kills all inside. */
+export function containerFlags(env: Readonly<Record<string, string>>): string[] {
+  const all = { PATH: TOOLBOX_PATH, HOME: "/tmp", LANG: "C.UTF-8", ...env };
+  return [
+    ...["--die-with-parent", "--unshare-pid", "--unshare-ipc", "--unshare-uts", "--hostname", "localhost"],
+    ...["--dev", "/dev", "--tmpfs", "/tmp", "--chdir", "/", "--clearenv"],
+    ...Object.entries(all).flatMap(([name, value]) => ["--setenv", name, value]),
+  ];
+}
+
+export interface Entry {
+  readonly layer: Layer;
+  readonly argv: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** Keeps the caller's rights over the network, and may change its settings. */
+  readonly privileged?: boolean;
+}
+
+/** The command that runs a program in a read-only layer, by default as a user with no rights. */
+export function enterLayer(entry: Entry, mountFlags: readonly string[] = []): string[] {
+  const identity = entry.privileged
+    ? // bubblewrap's own /proc has a read-only /proc/sys.
+      ["--cap-add", "ALL", "--bind", "/proc", "/proc"]
+    : ["--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL", "--proc", "/proc"];
+  return [
+    ...["bwrap", "--ro-bind", layerPath(entry.layer), "/"],
+    ...["--ro-bind", join(layerPath(nativeLayer), NATIVE_PREFIX), NATIVE_PREFIX],
+    ...["--ro-bind", "/sys", "/sys"],
+    ...containerFlags(entry.env ?? {}),
+    ...identity,
+    ...mountFlags,
+    "--",
+    ...entry.argv,
+  ];
+}

@@ -1,0 +1,78 @@
+import { linkFactor } from "../lab/link.js";
+import { protocolFactor, protocolLabel } from "../lab/protocol.js";
+import { tuningFactor } from "../lab/tuning.js";
+import type { Probe } from "../probes/probe.js";
+import { type Factor, type Levels, settingOf } from "../study/factor.js";
+import { choiceFactor } from "../study/factor-kinds.js";
+import type { Schema } from "../study/study.js";
+import type { Client } from "./client.js";
+import type { Program } from "./plugin.js";
+import type { Server } from "./server.js";
+import type { Workload } from "./workload.js";
+
+/** One workload with all that can take part in it. The first server is the default. */
+export interface Catalog {
+  readonly workload: Workload;
+  readonly clients: readonly Client[];
+  readonly servers: readonly [Server, ...Server[]];
+  readonly probes: readonly Probe[];
+}
+
+function resolve<T extends Program>(programs: readonly T[], level: string | undefined): T {
+  const program = programs.find(({ name }) => name === level);
+  if (program === undefined) throw new Error(`there is no program named ${level}`);
+  return program;
+}
+
+export function programsOf(catalog: Catalog, settings: Levels): { client: Client; server: Server } {
+  return {
+    client: resolve(catalog.clients, settings.client),
+    server: resolve(catalog.servers, settings.server),
+  };
+}
+
+function programFactor(name: string, help: string, programs: readonly Program[], first: string): Factor {
+  const choices = Object.fromEntries(programs.map((program) => [program.name, program.name]));
+  return choiceFactor({ name, help, choices, defaults: [first] });
+}
+
+function ownFactors(role: string, programs: readonly Program[]): Factor[] {
+  return programs.flatMap(({ name, factors }) =>
+    factors.map((factor) => ({
+      ...factor,
+      only: { needs: `the ${role} ${name}`, holds: (settings: Levels) => settings[role] === name },
+    })),
+  );
+}
+
+export function schemaOf(catalog: Catalog): Schema {
+  const { workload, clients, servers, probes } = catalog;
+  const inBrowser = {
+    needs: "a browser as the client",
+    holds: (settings: Levels) => resolve(clients, settings.client).openPage !== undefined,
+  };
+  return {
+    workload: workload.name,
+    help: workload.help,
+    defaultCompare: protocolFactor.name,
+    factors: [
+      programFactor("client", "the program that receives", clients, workload.defaultClient),
+      programFactor("server", "the program that sends", servers, servers[0].name),
+      protocolFactor,
+      ...workload.factors,
+      linkFactor,
+      tuningFactor,
+      ...workload.browserFactors.map((factor) => ({ ...factor, only: inBrowser })),
+      ...ownFactors("client", clients),
+      ...ownFactors("server", servers),
+    ],
+    metrics: [...workload.metrics, ...probes.flatMap((probe) => probe.metrics)],
+    unsupported(settings) {
+      const { client, server } = programsOf(catalog, settings);
+      const protocol = settingOf(settings, protocolFactor);
+      const lacking = [client, server].find((program) => !program.protocols.includes(protocol));
+      if (lacking) return `${lacking.name} does not speak ${protocolLabel(protocol)}`;
+      return workload.unsupported(settings, client);
+    },
+  };
+}

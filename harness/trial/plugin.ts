@@ -1,0 +1,44 @@
+import type { Host } from "../lab/host.js";
+import type { Lab, Origin } from "../lab/lab.js";
+import type { Protocol } from "../lab/protocol.js";
+import type { EvidenceBuffer } from "../results/evidence.js";
+import type { Disclosure } from "../results/run.js";
+import type { Factor, Levels } from "../study/factor.js";
+import type { Layer } from "../toolbox/layer.js";
+
+/** What a client, server, workload or probe is given for one trial. All that it starts ends with the trial. */
+export interface TrialContext {
+  readonly settings: Levels;
+  readonly lab: Lab;
+  readonly sender: Host;
+  readonly receiver: Host;
+  readonly origins: readonly Origin[];
+  readonly evidence: EvidenceBuffer;
+  /** How often to sample whatever is followed over time. */
+  readonly sampleIntervalMs: number;
+  /** Ends the trial as failed, from outside the chain of calls that runs it. */
+  fail(reason: Error): void;
+}
+
+/** A client or a server. */
+export interface Program {
+  /** Its level of the `client` or `server` factor. */
+  readonly name: string;
+  readonly help: string;
+  /** Each is named `NAME.something`, and applies to the cells that have this program. */
+  readonly factors: readonly Factor[];
+  readonly protocols: readonly Protocol[];
+  layer(settings: Levels): Layer;
+  /** By the name under which the report lists it. */
+  versions(settings: Levels, host: Host): Promise<Record<string, string>>;
+  disclose(settings: Levels): Disclosure;
+}
+
+/** One request and its response, as one witness saw them. */
+export interface Exchange {
+  readonly url: string;
+  /** "h2", "h3". */
+  readonly protocol: string;
+  readonly status: number;
+  readonly bodyBytes: number;
+}

@@ -1,0 +1,144 @@
+import { messageOf } from "../errors.js";
+import type { Lab } from "../lab/lab.js";
+import { protocolFactor } from "../lab/protocol.js";
+import { receiverEnvironment } from "../lab/tuning.js";
+import { watchAll } from "../probes/watch-all.js";
+import { EvidenceBuffer } from "../results/evidence.js";
+import type { Trial } from "../results/trial.js";
+import { type Levels, settingOf } from "../study/factor.js";
+import type { PlannedTrial } from "../study/plan.js";
+import { pollFor, unlessAborted, within } from "../waiting.js";
+import { type Catalog, programsOf } from "./catalog.js";
+import { type Measured, measure } from "./measure.js";
+import type { TrialContext } from "./plugin.js";
+import { type Proof, prove } from "./proof.js";
+import { STALL_LIMIT_MS, watchForStall } from "./stall.js";
+import { type TrialScope, trialHost } from "./trial-host.js";
+
+/** Beyond the client's usual start: room for a cold disk, and for a browser that is slow to go idle. */
+const START_LIMIT_MS = 45_000;
+/** A server may write its log only once the client has acknowledged the last byte. */
+const SERVER_LOG_LIMIT_MS = 5000;
+const SERVER_QUIET_MS = 8;
+
+/** What all of a run's trials share. */
+export interface Stage {
+  readonly catalog: Catalog;
+  readonly lab: Lab;
+  readonly contentFolder: string;
+}
+
+interface Outcome extends Proof {
+  readonly soFar: Measured;
+}
+
+async function enter({ catalog, lab }: Stage, settings: Levels, scope: TrialScope): Promise<TrialContext> {
+  await lab.configure(settings);
+  return {
+    settings,
+    lab,
+    sender: trialHost(lab.sender, scope),
+    receiver: trialHost(lab.receiver, scope, receiverEnvironment(settings)),
+    origins: await lab.origins(catalog.workload.originCount(settings)),
+    evidence: scope.evidence,
+    // About fifty samples, but never so many that taking them loads the sender's core.
+    sampleIntervalMs: Math.round(Math.min(1000, Math.max(20, catalog.workload.estimateMs(settings) / 50))),
+    fail: scope.fail,
+  };
+}
+
+async function conduct(
+  { catalog, contentFolder }: Stage,
+  trial: TrialContext,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const { client, server } = programsOf(catalog, trial.settings);
+  await catalog.workload.loadContent(trial, contentFolder);
+  const startLimitMs = START_LIMIT_MS + 3 * client.startMs;
+  const [serving, transfer] = await Promise.all([
+    within(server.start(trial, contentFolder), START_LIMIT_MS, `${server.name} did not start in time`),
+    within(catalog.workload.prepare(trial, client), startLimitMs, `${client.name} did not start in time`),
+  ]);
+  const probes = await watchAll(catalog.probes, trial, client);
+  const idle = await Promise.all([
+    trial.receiver.settle("receiver", client.quietMs),
+    trial.sender.settle("sender", SERVER_QUIET_MS),
+  ]);
+
+  {
+    const stalled = new Error(`${client.name} made no progress for ${STALL_LIMIT_MS / 1000} s`);
+    using _watchdog = watchForStall(transfer.progress, () => trial.fail(stalled));
+    await probes.open();
+    await unlessAborted(transfer.run(), signal);
+    await probes.close();
+  }
+
+  const exchanges = await within(
+    transfer.finish(),
+    STALL_LIMIT_MS,
+    `${client.name} did not report the end of its transfer`,
+  );
+  await pollFor(
+    async () => (await serving.served()).length >= transfer.wanted.length || undefined,
+    SERVER_LOG_LIMIT_MS,
+  );
+  const { wanted, connectionCount } = transfer;
+  const proof = prove(
+    { protocol: settingOf(trial.settings, protocolFactor), wanted, connectionCount },
+    { name: client.name, exchanges },
+    { name: server.name, exchanges: await serving.served() },
+  );
+  const warnings = idle.includes(false)
+    ? ["The client or the server was still busy starting when the clock began."]
+    : [];
+  return { ...proof, soFar: { metrics: {}, absent: probes.absent, warnings } };
+}
+
+/** Whatever a client or server does gives a trial. It throws only if `stop` is aborted or the lab breaks. */
+export async function runTrial(
+  stage: Stage,
+  planned: PlannedTrial,
+  stop: AbortSignal,
+): Promise<{ trial: Trial; evidence: EvidenceBuffer }> {
+  const startedAt = new Date().toISOString();
+  const startMs = performance.now();
+  const evidence = new EvidenceBuffer();
+  const over = new AbortController();
+  const onStop = (): void => over.abort(stop.reason);
+  stop.addEventListener("abort", onStop);
+  const scope: TrialScope = { evidence, signal: over.signal, fail: (reason) => over.abort(reason) };
+  const unmeasured: Measured = { metrics: {}, absent: {}, warnings: [] };
+
+  const outcome = await enter(stage, planned.cell.settings, scope)
+    .then((trial) => unlessAborted(conduct(stage, trial, over.signal), over.signal))
+    .catch(
+      (error): Outcome => ({
+        witnesses: [],
+        observedProtocol: null,
+        objection: messageOf(error),
+        soFar: unmeasured,
+      }),
+    );
+  over.abort(new Error("the trial is over"));
+  stop.removeEventListener("abort", onStop);
+  if (outcome.objection !== null) stop.throwIfAborted();
+  await stage.lab.verify();
+  await Promise.all([stage.lab.sender.reset(), stage.lab.receiver.reset()]);
+
+  const ok = outcome.objection === null;
+  const trial: Trial = {
+    id: planned.id,
+    round: planned.round,
+    purpose: planned.purpose,
+    factors: planned.cell.factors,
+    status: ok ? "ok" : "failed",
+    error: outcome.objection,
+    observedProtocol: outcome.observedProtocol,
+    witnesses: outcome.witnesses,
+    ...(ok ? measure(stage.catalog, evidence, outcome.soFar) : unmeasured),
+    bottleneck: null,
+    startedAt,
+    elapsedMs: Math.round(performance.now() - startMs),
+  };
+  return { trial, evidence };
+}

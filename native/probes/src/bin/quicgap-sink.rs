@@ -1,0 +1,89 @@
+//! Watches the files that a client saves in a folder on a RAM disk, and frees what has been written.
+//! Prints `[timeMs, bytes]` at every interval, when half the bytes are there, and when all are.
+
+use quicgap_probes::{arguments::Arguments, clock::Clock};
+use std::collections::hash_map::{Entry, HashMap};
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::DirEntryExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Punching a hole locks the file against its writer, so each hole is small.
+const HOLE_BYTES: u64 = 256 * 1024;
+/// Faster than any client saves. Sleeping only as long as the way to a milestone would take at this
+/// pace times it closely, with few wake-ups before it.
+const FASTEST_BYTES_PER_S: f64 = 2e9;
+const SHORTEST_SLEEP_S: f64 = 0.00025;
+const LONGEST_SLEEP_S: f64 = 0.02;
+
+struct Saved {
+    file: File,
+    bytes: u64,
+    freed_bytes: u64,
+}
+
+impl Saved {
+    fn free(&mut self) -> io::Result<()> {
+        while self.freed_bytes + HOLE_BYTES <= self.bytes {
+            let mode = libc::FALLOC_FL_PUNCH_HOLE | libc::FALLOC_FL_KEEP_SIZE;
+            // SAFETY: the descriptor is open, and the rest are integers.
+            if unsafe {
+                libc::fallocate(self.file.as_raw_fd(), mode, self.freed_bytes as i64, HOLE_BYTES as i64)
+            } != 0
+            {
+                return Err(io::Error::last_os_error());
+            }
+            self.freed_bytes += HOLE_BYTES;
+        }
+        Ok(())
+    }
+}
+
+/// Files are known by inode, because browsers rename a download while they write it.
+fn measure(folder: &Path, files: &mut HashMap<u64, Saved>) -> io::Result<u64> {
+    for entry in fs::read_dir(folder)?.flatten() {
+        if let Entry::Vacant(slot) = files.entry(entry.ino()) {
+            // One that was renamed just now is found next time.
+            if let Ok(file) = File::options().write(true).open(entry.path()) {
+                slot.insert(Saved { file, bytes: 0, freed_bytes: 0 });
+            }
+        }
+    }
+    for saved in files.values_mut() {
+        saved.bytes = saved.file.metadata()?.len();
+    }
+    Ok(files.values().map(|saved| saved.bytes).sum())
+}
+
+fn main() -> io::Result<()> {
+    let mut arguments = Arguments::new("quicgap-sink FOLDER TOTAL_BYTES INTERVAL_MS");
+    let folder: PathBuf = arguments.one();
+    let total_bytes: u64 = arguments.one();
+    let interval_ms: f64 = arguments.one();
+    let clock = Clock::start();
+    let mut files = HashMap::new();
+    let mut printed_ms = f64::NEG_INFINITY;
+    let mut milestone_bytes = total_bytes.div_ceil(2);
+
+    loop {
+        let bytes = measure(&folder, &mut files)?;
+        let now_ms = clock.now_ms();
+        if bytes >= milestone_bytes || now_ms - printed_ms >= interval_ms {
+            println!("[{now_ms},{bytes}]");
+            printed_ms = now_ms;
+        }
+        if bytes >= total_bytes {
+            return Ok(());
+        }
+        if bytes >= milestone_bytes {
+            milestone_bytes = total_bytes;
+        }
+        files.values_mut().try_for_each(Saved::free)?;
+        let soonest_s = (milestone_bytes - bytes) as f64 / FASTEST_BYTES_PER_S;
+        let next_print_s = (printed_ms + interval_ms - now_ms) / 1e3;
+        let sleep_s = soonest_s.min(next_print_s).clamp(SHORTEST_SLEEP_S, LONGEST_SLEEP_S);
+        std::thread::sleep(Duration::from_secs_f64(sleep_s));
+    }
+}

@@ -1,0 +1,73 @@
+//! Preloaded into a client, gives each of its UDP sockets a receive buffer of at least
+//! `QUICGAP_UDP_BUFFER_BYTES`. curl has no flag for that, and `rmem_default` is host-wide.
+
+use libc::{c_int, c_void, socklen_t};
+use std::sync::OnceLock;
+
+const INT_BYTES: socklen_t = size_of::<c_int>() as socklen_t;
+
+fn least_bytes() -> c_int {
+    static BYTES: OnceLock<c_int> = OnceLock::new();
+    *BYTES.get_or_init(|| {
+        let text = std::env::var("QUICGAP_UDP_BUFFER_BYTES").unwrap_or_default();
+        text.parse().unwrap_or(0)
+    })
+}
+
+fn option(fd: c_int, name: c_int) -> Option<c_int> {
+    let mut value: c_int = 0;
+    let mut length = INT_BYTES;
+    // SAFETY: both pointers are to live locals of the stated size.
+    let status =
+        unsafe { libc::getsockopt(fd, libc::SOL_SOCKET, name, (&raw mut value).cast(), &mut length) };
+    (status == 0).then_some(value)
+}
+
+fn raise_buffer(fd: c_int) {
+    let bytes = least_bytes();
+    // The kernel reports twice what was asked for.
+    let is_smaller = || option(fd, libc::SO_RCVBUF).is_some_and(|doubled| doubled / 2 < bytes);
+    if option(fd, libc::SO_PROTOCOL) == Some(libc::IPPROTO_UDP) && is_smaller() {
+        // SAFETY: the pointer is to a live local of the stated size.
+        unsafe {
+            libc::syscall(
+                libc::SYS_setsockopt,
+                fd,
+                libc::SOL_SOCKET,
+                libc::SO_RCVBUF,
+                &raw const bytes,
+                INT_BYTES,
+            )
+        };
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn socket(domain: c_int, kind: c_int, protocol: c_int) -> c_int {
+    // SAFETY: the system call takes three integers.
+    let fd = unsafe { libc::syscall(libc::SYS_socket, domain, kind, protocol) } as c_int;
+    if fd >= 0 && matches!(domain, libc::AF_INET | libc::AF_INET6) {
+        raise_buffer(fd);
+    }
+    fd
+}
+
+/// Browsers ask for a size of their own, which must not undo the larger one.
+///
+/// # Safety
+/// As for `setsockopt(2)`: `value` points to `length` readable bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn setsockopt(
+    fd: c_int,
+    level: c_int,
+    name: c_int,
+    value: *const c_void,
+    length: socklen_t,
+) -> c_int {
+    // SAFETY: the caller's arguments are passed on unchanged.
+    let status = unsafe { libc::syscall(libc::SYS_setsockopt, fd, level, name, value, length) } as c_int;
+    if status == 0 && level == libc::SOL_SOCKET && name == libc::SO_RCVBUF {
+        raise_buffer(fd);
+    }
+    status
+}

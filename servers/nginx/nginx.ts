@@ -1,0 +1,77 @@
+import { protocolName } from "../../harness/lab/protocol.js";
+import { lineReader } from "../../harness/process.js";
+import { baseLayer, compilersLayer, type Layer } from "../../harness/toolbox/layer.js";
+import type { Served, Server } from "../../harness/trial/server.js";
+import { versionText } from "../../harness/trial/version.js";
+import { configuration, FOLDER, keyPaths, tuningChanges } from "./configuration.js";
+
+const BINARY = "/opt/nginx/sbin/nginx";
+
+const layer: Layer = {
+  name: "nginx",
+  title: "nginx with HTTP/3, from source",
+  parent: baseLayer,
+  builtWith: compilersLayer,
+  diskBytes: 20e6,
+};
+
+export function parseAccessLog(text: string): Served[] {
+  // The last piece is empty, or a line that is still being written.
+  return text
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => {
+      const entry = JSON.parse(line) as Omit<Served, "status"> & { status: string };
+      return { ...entry, protocol: protocolName(entry.protocol), status: Number(entry.status) };
+    });
+}
+
+export const nginx: Server = {
+  name: "nginx",
+  help: "nginx with its own QUIC stack, one worker",
+  factors: [],
+  protocols: ["h2", "h3"],
+  layer: () => layer,
+  async versions(_settings, host) {
+    const text = await versionText(host, layer, [BINARY, "-V"]);
+    return { nginx: `${/nginx\/(\S+)/.exec(text)?.[1]} (${/OpenSSL \S+/.exec(text)?.[0]})` };
+  },
+  disclose: (settings) => ({
+    changes: tuningChanges(settings),
+    notes: ["nginx starts afresh for each trial, with one worker, and listens for both protocols."],
+    unequal: [
+      "TCP's CUBIC is the kernel's, with HyStart; QUIC's is nginx's own, without HyStart or pacing.",
+      "nginx starts QUIC with 1200-byte packets and finds the path's MTU as it goes; TCP knows it from the start.",
+    ],
+  }),
+  async start(trial, contentFolder) {
+    const { sender, origins, evidence } = trial;
+    const text = configuration(trial.settings, origins);
+    evidence.add("nginx.conf", text);
+    await sender.writeFile(`${FOLDER}/nginx.conf`, text);
+    for (const origin of origins) {
+      await sender.writeFile(keyPaths(origin).certificate, origin.certificatePem);
+      await sender.writeFile(keyPaths(origin).key, origin.keyPem);
+    }
+    const started = sender.start({
+      name: "nginx",
+      account: "sender",
+      layer,
+      argv: [BINARY, "-e", "stderr", "-c", `${FOLDER}/nginx.conf`],
+      mounts: { "/content": contentFolder },
+    });
+    const nextLine = lineReader("nginx", started, started.stderr);
+    // Its sockets are open before it starts a worker.
+    while (!/start worker process \d/.test(await nextLine()));
+
+    let saved = "";
+    return {
+      async served() {
+        const log = (await sender.readFile(`${FOLDER}/access.log`)) ?? "";
+        evidence.add("access.log", log.slice(saved.length));
+        saved = log;
+        return parseAccessLog(log);
+      },
+    };
+  },
+};

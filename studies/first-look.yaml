@@ -1,0 +1,11 @@
+title: A first look at HTTP/3 against HTTP/2
+workload: download
+factors:
+  client: [curl, chromium]
+  protocol: [h2, h3]
+  # Each takes about a second, which is long enough to fill its link.
+  network:
+    slow: { link: 100mbit, size: 10MB }
+    fast: { link: 1gbit, size: 100MB }
+compare: protocol
+rounds: 4

@@ -1,0 +1,79 @@
+import { linkOf } from "../../harness/lab/link.js";
+import { optionalSettingOf, settingOf } from "../../harness/study/factor.js";
+import type { Client } from "../../harness/trial/client.js";
+import type { TrialContext } from "../../harness/trial/plugin.js";
+import { sum } from "../../harness/trial/reading.js";
+import type { Wanted, Workload } from "../../harness/trial/workload.js";
+import { fileName, fileSizes, makeFiles, warmFiles } from "./content.js";
+import { browserDownloadFactor, parallelFactor, partSizes, sizeFactor } from "./factors.js";
+import { downloadMetrics, goodputOverTime, readDownload } from "./metrics.js";
+import { type Download, downloadFile } from "./record.js";
+import { savedDownload } from "./saved-download.js";
+import { streamedDownload } from "./streamed-download.js";
+
+/** About what is left of the wire's rate after Ethernet, IP, transport and TLS headers. */
+const PAYLOAD_SHARE = 0.95;
+
+async function downloadWith(
+  trial: TrialContext,
+  client: Client,
+  wanted: readonly Wanted[],
+): Promise<Download> {
+  if (client.openPage && optionalSettingOf(trial.settings, browserDownloadFactor) === "fetch") {
+    return streamedDownload(await client.openPage(trial), wanted, trial.sampleIntervalMs);
+  }
+  if (client.save === undefined) throw new Error(`${client.name} cannot save a file`);
+  return savedDownload(trial, client.save, wanted);
+}
+
+export const download: Workload = {
+  name: "download",
+  help: "download a file over each protocol",
+  defaultClient: "curl",
+  factors: [sizeFactor, parallelFactor],
+  browserFactors: [browserDownloadFactor],
+  metrics: downloadMetrics,
+  unsupported(settings, client) {
+    if (partSizes(settings).includes(0)) return "there are more connections than bytes";
+    const streams = optionalSettingOf(settings, browserDownloadFactor) === "fetch";
+    return streams || client.save ? undefined : `${client.name} cannot save a file`;
+  },
+  estimateMs: (settings) =>
+    (settingOf(settings, sizeFactor) * 8000) / (linkOf(settings).rateBps * PAYLOAD_SHARE),
+  // A browser puts all requests to one origin on one connection.
+  originCount: (settings) => settingOf(settings, parallelFactor),
+  contentBytes: (cells) => sum(fileSizes(cells)),
+  makeContent: makeFiles,
+  disclose: () => ({
+    notes: [
+      "The files are incompressible and served from the page cache. What a client saves goes to a RAM disk and is freed as it arrives.",
+    ],
+  }),
+  async prepare(trial, client) {
+    const wanted = partSizes(trial.settings).map((bodyBytes, index) => ({
+      url: `https://${trial.origins[index]?.hostname}/${fileName(bodyBytes)}`,
+      bodyBytes,
+    }));
+    const { run, arrivedBytes, record } = await downloadWith(trial, client, wanted);
+    return {
+      wanted,
+      connectionCount: wanted.length,
+      run,
+      progress: arrivedBytes,
+      async finish() {
+        const recorded = await record();
+        downloadFile.save(trial.evidence, recorded);
+        return recorded.flows;
+      },
+    };
+  },
+  loadContent: warmFiles,
+  read(evidence) {
+    const recorded = downloadFile.read(evidence);
+    return recorded && readDownload(recorded);
+  },
+  series(evidence) {
+    const recorded = downloadFile.read(evidence);
+    return recorded ? [goodputOverTime(recorded)] : [];
+  },
+};

@@ -1,0 +1,107 @@
+import type { Metric, Series } from "../../harness/study/metric.js";
+import type { Flow } from "../../harness/trial/client.js";
+import { ratesOf } from "../../harness/trial/rates.js";
+import { type Absent, mean, megabitsPerSecond, sum } from "../../harness/trial/reading.js";
+import type { WorkloadReading } from "../../harness/trial/workload.js";
+import type { Arrival, DownloadRecord } from "./record.js";
+
+/** Arrivals are timed to about half a millisecond, and clients write in lumps. */
+const LEAST_STEADY_MS = 20;
+
+export const downloadMetrics: readonly Metric[] = [
+  {
+    name: "goodputMbps",
+    title: "goodput",
+    unit: "Mbit/s",
+    help: "bodyBytes over durationMs",
+    better: "higher",
+    prominent: true,
+    chartAgainst: ["link", "size", "parallel"],
+  },
+  {
+    name: "steadyMbps",
+    title: "steady goodput",
+    unit: "Mbit/s",
+    help: "the goodput of the second half of the bytes",
+    better: "higher",
+  },
+  {
+    name: "durationMs",
+    title: "duration",
+    unit: "ms",
+    help: "from the start of the first connection to the last byte",
+    better: "lower",
+  },
+  {
+    name: "handshakeMs",
+    title: "handshake",
+    unit: "ms",
+    help: "from the start of a connection until it is secure; the mean over connections",
+    better: "lower",
+  },
+  {
+    name: "ttfbMs",
+    title: "time to first byte",
+    unit: "ms",
+    help: "from a request to its first byte, without the handshake; the mean over connections",
+    better: "lower",
+  },
+  {
+    name: "bodyBytes",
+    title: "body",
+    unit: "bytes",
+    help: "the bytes that client and server both confirmed",
+  },
+];
+
+function meanStepMs(
+  flows: readonly Flow[],
+  from: keyof Flow & `${string}Ms`,
+  to: keyof Flow & `${string}Ms`,
+): number | Absent {
+  const stepsMs = flows.map((flow) => (flow[to] ?? Number.NaN) - (flow[from] ?? Number.NaN));
+  return stepsMs.every((ms) => ms > 0) ? mean(stepsMs) : { absent: "the client did not time it" };
+}
+
+function steadyMbps(arrivals: readonly Arrival[]): number | Absent {
+  const [endMs = 0, totalBytes = 0] = arrivals.at(-1) ?? [];
+  const [halfMs = endMs, halfBytes = 0] = arrivals.find(([, bytes]) => bytes >= totalBytes / 2) ?? [];
+  // The half-way mark is passed in a lump, which must not be most of what was left.
+  return endMs - halfMs >= LEAST_STEADY_MS && halfBytes <= totalBytes * 0.75
+    ? megabitsPerSecond(totalBytes - halfBytes, endMs - halfMs)
+    : { absent: "the transfer's second half was too short to time" };
+}
+
+function startMsOf(flows: readonly Flow[]): number {
+  return Math.min(...flows.map(({ connectStartMs }) => connectStartMs));
+}
+
+export function readDownload({ flows, arrivals }: DownloadRecord): WorkloadReading {
+  // A client that does not time its last byte has it when its file or page does.
+  const endMs = Math.max(...flows.map(({ lastByteMs }) => lastByteMs ?? arrivals.at(-1)?.[0] ?? Number.NaN));
+  const startMs = startMsOf(flows);
+  const span = {
+    bodyBytes: sum(flows.map(({ bodyBytes }) => bodyBytes)),
+    startMs,
+    durationMs: endMs - startMs,
+  };
+  return {
+    span,
+    values: {
+      goodputMbps: megabitsPerSecond(span.bodyBytes, span.durationMs),
+      steadyMbps: steadyMbps(arrivals),
+      durationMs: span.durationMs,
+      handshakeMs: meanStepMs(flows, "connectStartMs", "connectEndMs"),
+      ttfbMs: meanStepMs(flows, "requestMs", "firstByteMs"),
+      bodyBytes: span.bodyBytes,
+    },
+  };
+}
+
+export function goodputOverTime({ flows, arrivals }: DownloadRecord): Series {
+  const startMs = startMsOf(flows);
+  const totals = arrivals
+    .filter(([timeMs]) => timeMs > startMs)
+    .map(([timeMs, bytes]) => [timeMs - startMs, bytes] as const);
+  return { title: "goodput", unit: "Mbit/s", line: "goodput", points: ratesOf(totals, megabitsPerSecond) };
+}

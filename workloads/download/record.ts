@@ -1,0 +1,21 @@
+import { evidenceFile } from "../../harness/results/evidence.js";
+import type { Flow } from "../../harness/trial/client.js";
+
+/** The body bytes that had arrived, over all connections, by a time on the receiver's clock. */
+export type Arrival = readonly [timeMs: number, bytes: number];
+
+export interface DownloadRecord {
+  readonly flows: readonly Flow[];
+  /** At every sample interval, on passing half the bytes, and at the last byte. */
+  readonly arrivals: readonly Arrival[];
+}
+
+export const downloadFile = evidenceFile<DownloadRecord>("download.json");
+
+/** One way of having a client download. */
+export interface Download {
+  /** Starts it, and resolves at the last byte. */
+  run(): Promise<void>;
+  arrivedBytes(): Promise<number>;
+  record(): Promise<DownloadRecord>;
+}
