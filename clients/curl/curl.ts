@@ -11,37 +11,39 @@ const AUTHORITY_PATH = `${SCRATCH}/ca.pem`;
 const PROTOCOL_FLAGS: Readonly<Record<Protocol, string>> = { h2: "--http2", h3: "--http3-only" };
 const REPORT_PREFIX = "finished ";
 
-/** The fields of `--write-out %{json}` that are used. Times are seconds from the transfer's start. */
-interface WriteOut {
-  readonly url: string;
-  readonly exitcode: number;
-  readonly errormsg: string | null;
-  readonly http_version: string;
-  readonly response_code: number;
-  readonly size_download: number;
-  readonly time_namelookup: number;
-  readonly time_appconnect: number;
-  readonly time_pretransfer: number;
-  readonly time_starttransfer: number;
-  readonly time_total: number;
-}
+/** Times are seconds from the transfer's start, but for the first: the time of day at its end. */
+const WRITE_OUT = [
+  ...["%time{%s.%f}", "%{time_namelookup}", "%{time_appconnect}", "%{time_pretransfer}"],
+  ...["%{time_starttransfer}", "%{time_total}", "%{response_code}", "%{size_download}", "%{exitcode}"],
+  ...["%{http_version}", "%{url}", "%{errormsg}"],
+].join(" ");
 
-/** `report` is the time of day in seconds, a space, and curl's JSON. */
 export function parseReport(report: string): Flow {
-  const space = report.indexOf(" ");
-  const out = JSON.parse(report.slice(space)) as WriteOut;
-  if (out.exitcode !== 0) throw new Error(`curl failed with code ${out.exitcode}: ${out.errormsg}`);
-  const at = (seconds: number): number => (Number(report.slice(0, space)) - out.time_total + seconds) * 1000;
+  const words = report.split(" ");
+  const [
+    nowS = 0,
+    resolvedS = 0,
+    secureS = 0,
+    requestS = 0,
+    firstByteS = 0,
+    totalS = 0,
+    status = 0,
+    bodyBytes = 0,
+    code,
+  ] = words.map(Number);
+  const [version = "", url = "", ...message] = words.slice(9);
+  if (code !== 0) throw new Error(`curl failed with code ${code}: ${message.join(" ")}`);
+  const at = (seconds: number): number => (nowS - totalS + seconds) * 1000;
   return {
-    url: out.url,
-    protocol: protocolName(out.http_version),
-    status: out.response_code,
-    bodyBytes: out.size_download,
-    connectStartMs: at(out.time_namelookup),
-    connectEndMs: at(out.time_appconnect),
-    requestMs: at(out.time_pretransfer),
-    firstByteMs: at(out.time_starttransfer),
-    lastByteMs: at(out.time_total),
+    url,
+    protocol: protocolName(version),
+    status,
+    bodyBytes,
+    connectStartMs: at(resolvedS),
+    connectEndMs: at(secureS),
+    requestMs: at(requestS),
+    firstByteMs: at(firstByteS),
+    lastByteMs: at(totalS),
   };
 }
 
@@ -60,7 +62,7 @@ function prepare(trial: TrialContext, url: string, path: string): () => Promise<
     layer: baseLayer,
     argv: [
       ...["curl", "--disable", ...transferFlags(settingOf(trial.settings, protocolFactor), origins, path)],
-      ...["--write-out", `%{stderr}${REPORT_PREFIX}%time{%s.%f} %{json}\\n`, "--url", url],
+      ...["--write-out", `%{stderr}${REPORT_PREFIX}${WRITE_OUT}\\n`, "--url", url],
       // It waits for the end of its input before the transfer, and a day for a second transfer after it.
       // So loading and unloading stay out of the CPU window, and its counters can still be read.
       ...["--config", "-", "--rate", "1/d", "--next", "file:///dev/null"],

@@ -52,6 +52,14 @@ export function flowOf(channel: Channel): Flow {
   };
 }
 
+/** Firefox loads its download manager on first use. An empty file gets that done before the clock starts. */
+async function loadDownloadManager(page: Page): Promise<void> {
+  await page.evaluate(() => {
+    const href = URL.createObjectURL(new Blob([], { type: "application/octet-stream" }));
+    Object.assign(document.createElement("a"), { href, download: "empty.bin" }).click();
+  });
+}
+
 export async function prepareDownloads(
   { page, bidi }: { page: Page; bidi: BidiSession },
   urls: readonly string[],
@@ -69,6 +77,7 @@ export async function prepareDownloads(
     if (exceptionDetails) throw new Error(`firefox could not watch its downloads: ${exceptionDetails.text}`);
     return result?.value ?? "";
   };
+  await loadDownloadManager(page);
   await call(OBSERVE, JSON.stringify(urls));
   const stopped = call("() => window.quicgapChannels");
   stopped.catch(() => {});

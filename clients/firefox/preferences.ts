@@ -9,6 +9,9 @@ const ALWAYS: Preferences = {
   "browser.download.useDownloadDir": true,
   "browser.download.alwaysOpenPanel": false,
   "browser.download.always_ask_before_handling_new_types": false,
+  // Or it starts a process for a spare new-tab page in the middle of the transfer.
+  "browser.newtab.preload": false,
+  "browser.newtabpage.enabled": false,
   // Timings are otherwise rounded to a millisecond, and blurred.
   "privacy.reduceTimerPrecision": false,
   // The lab has no resolver and no way out, so these would only fail, again and again.

@@ -33,7 +33,7 @@ export const cpuMetrics: readonly Metric[] = [
   cost("receiverCpuNsPerByte", "receiver CPU per byte", "ns", "receiverCpuS over bodyBytes", {
     prominent: true,
   }),
-  load("receiverCpuPercent", "receiver CPU", "receiverCpuS over the time in which it was counted", charted),
+  load("receiverCpuPercent", "receiver CPU", "receiverCpuS over durationMs", charted),
   ...ofEnd("receiver", "the client's whole process tree, plus the kernel's receive work for it"),
   cost(
     "receiverNapiCpuS",
@@ -43,7 +43,7 @@ export const cpuMetrics: readonly Metric[] = [
   ),
   load("networkProcessCpuPercent", "network process CPU", "the client's network process alone"),
   cost("senderCpuNsPerByte", "sender CPU per byte", "ns", "senderCpuS over bodyBytes"),
-  load("senderCpuPercent", "sender CPU", "senderCpuS over the time in which it was counted"),
+  load("senderCpuPercent", "sender CPU", "senderCpuS over durationMs"),
   ...ofEnd("sender", "the server's processes, including the link's work that their system calls set off"),
   cost(
     "senderPeakMemoryBytes",

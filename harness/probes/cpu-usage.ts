@@ -24,22 +24,25 @@ export function usedNs(recording: CpuRecording, includes?: Includes): number {
   return cumulativeNs(recording, includes).at(-1) ?? 0;
 }
 
-/** The recording without its first `leadMs`. The sample at the cut is interpolated. */
-export function trimmed(recording: CpuRecording, leadMs: number): CpuRecording {
-  const { samples } = recording;
-  const timeMs = (samples[0]?.timeMs ?? 0) + leadMs;
+type Sample = CpuRecording["samples"][number];
+
+/** Interpolated between the samples on either side; outside them, the nearest. */
+function sampleAt(samples: readonly Sample[], timeMs: number): Sample {
   const next = samples.findIndex((sample) => sample.timeMs > timeMs);
-  const [earlier, later] = [samples[next - 1], samples[next]];
-  if (earlier === undefined || later === undefined) return recording;
+  const [earlier, later] = next < 0 ? [samples.at(-1)] : [samples[next - 1], samples[next]];
+  if (earlier === undefined || later === undefined) return { timeMs, cpuNs: (earlier ?? later)?.cpuNs ?? {} };
   const share = (timeMs - earlier.timeMs) / (later.timeMs - earlier.timeMs);
   const cpuNs: Record<string, number> = { ...earlier.cpuNs };
   for (const [pid, ns] of Object.entries(later.cpuNs))
     cpuNs[pid] = ns * share + (cpuNs[pid] ?? 0) * (1 - share);
-  return { ...recording, samples: [{ timeMs, cpuNs }, ...samples.slice(next)] };
+  return { timeMs, cpuNs };
 }
 
-export function windowMs({ samples }: CpuRecording): number {
-  return (samples.at(-1)?.timeMs ?? 0) - (samples[0]?.timeMs ?? 0);
+/** The recording with its samples cut to the time between two moments of its own clock. */
+export function between(recording: CpuRecording, fromMs: number, toMs: number): CpuRecording {
+  const { samples } = recording;
+  const inside = samples.filter(({ timeMs }) => timeMs > fromMs && timeMs < toMs);
+  return { ...recording, samples: [sampleAt(samples, fromMs), ...inside, sampleAt(samples, toMs)] };
 }
 
 /** A process that ends hands its times to its parent, so sums over the tree lose nothing. */

@@ -5,7 +5,7 @@ import { ratesOf } from "../trial/rates.js";
 import type { Absent, Reading } from "../trial/reading.js";
 import type { Span } from "../trial/workload.js";
 import { cpuMetrics } from "./cpu-metrics.js";
-import { type CpuUsage, cumulativeNs, trimmed, usageOf, usedNs, windowMs } from "./cpu-usage.js";
+import { between, type CpuUsage, cumulativeNs, usageOf, usedNs } from "./cpu-usage.js";
 import type { Probe } from "./probe.js";
 
 /** A server that reads more than this share of the body from disk may have waited for it. */
@@ -31,11 +31,11 @@ function percent(ns: number, overMs: number): number {
   return ns / (overMs * 1e4);
 }
 
-function valuesOf(end: string, recording: CpuRecording, usage: CpuUsage, span: Span): Reading["values"] {
+function valuesOf(end: string, usage: CpuUsage, span: Span): Reading["values"] {
   const seconds = (ns: number | Absent): number | Absent => (typeof ns === "number" ? ns / 1e9 : ns);
   return {
     [`${end}CpuS`]: seconds(usage.totalNs),
-    [`${end}CpuPercent`]: percent(usage.totalNs, windowMs(recording)),
+    [`${end}CpuPercent`]: percent(usage.totalNs, span.durationMs),
     [`${end}CpuNsPerByte`]: usage.totalNs / span.bodyBytes,
     [`${end}UserCpuS`]: seconds(usage.userNs),
     [`${end}KernelCpuS`]: seconds(usage.kernelNs),
@@ -43,18 +43,12 @@ function valuesOf(end: string, recording: CpuRecording, usage: CpuUsage, span: S
   };
 }
 
-/** A browser works for some milliseconds on a request before it connects. That is outside the window. */
-function fromConnection(saved: CpuEvidence, span: Span): CpuEvidence {
-  const leadMs = span.startMs - (saved.receiver.samples[0]?.timeMs ?? 0);
-  const receiver = trimmed(saved.receiver, leadMs);
-  // The sender's clock is its own, and it is idle until then: only its window's start moves.
-  const [first, ...later] = saved.sender.samples;
-  const timeMs = (first?.timeMs ?? 0) + windowMs(saved.receiver) - windowMs(receiver);
-  const samples = [
-    { cpuNs: first?.cpuNs ?? {}, timeMs },
-    ...later.filter((sample, index) => sample.timeMs > timeMs || index === later.length - 1),
-  ];
-  return { ...saved, receiver, sender: { ...saved.sender, samples } };
+/**
+ * Samples start before a browser has connected and end a moment after the last byte, so the receiver's are
+ * cut to the transfer. The sender has a clock of its own, but is idle outside the transfer.
+ */
+function duringTransfer(saved: CpuEvidence, { startMs, durationMs }: Span): CpuEvidence {
+  return { ...saved, receiver: between(saved.receiver, startMs, startMs + durationMs) };
 }
 
 function readCpu({ receiver, sender, networkPids }: CpuEvidence, span: Span): Reading {
@@ -63,16 +57,16 @@ function readCpu({ receiver, sender, networkPids }: CpuEvidence, span: Span): Re
   const fromDisk = senderUsage.diskReadBytes > Math.max(DISK_NOISE_BYTES, DISK_SHARE * span.bodyBytes);
   return {
     values: {
-      ...valuesOf("receiver", receiver, usageOf(receiver), span),
+      ...valuesOf("receiver", usageOf(receiver), span),
       receiverNapiCpuS:
         kernelPids.length > 0
           ? usedNs(receiver, among(kernelPids)) / 1e9
           : { absent: "the kernel's receive work had no thread of its own" },
       networkProcessCpuPercent:
         networkPids.length > 0
-          ? percent(usedNs(receiver, among(networkPids)), windowMs(receiver))
+          ? percent(usedNs(receiver, among(networkPids)), span.durationMs)
           : { absent: "the client has no process that does only its network work" },
-      ...valuesOf("sender", sender, senderUsage, span),
+      ...valuesOf("sender", senderUsage, span),
       senderPeakMemoryBytes: senderUsage.peakMemoryBytes,
     },
     warnings: fromDisk
@@ -121,12 +115,12 @@ export const cpuProbe: Probe = {
   },
   read(evidence, span) {
     const saved = cpuFile.read(evidence);
-    return saved && readCpu(fromConnection(saved, span), span);
+    return saved && readCpu(duringTransfer(saved, span), span);
   },
   series(evidence, span) {
     const saved = cpuFile.read(evidence);
     if (saved === undefined) return [];
-    const { receiver, sender, networkPids } = fromConnection(saved, span);
+    const { receiver, sender, networkPids } = duringTransfer(saved, span);
     return [
       loadOverTime("receiver", receiver),
       ...(networkPids.length > 0 ? [loadOverTime("network process", receiver, networkPids)] : []),

@@ -4,7 +4,7 @@ type Total = readonly [timeMs: number, amount: number];
 
 /**
  * Turns running totals, which start from nothing at time 0, into rates. A sample that follows the one
- * before it closely, as those at milestones do, joins it: over a moment, any rate is noise.
+ * before it closely, as a window's first and last may, joins it: over a moment, any rate is noise.
  */
 export function ratesOf(
   totals: readonly Total[],

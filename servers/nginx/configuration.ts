@@ -21,11 +21,12 @@ function fill(template: string, values: Readonly<Record<string, string>>): strin
 
 function fairDirectives(settings: Levels): TuningChange[] {
   const where = "nginx.conf, in http {}";
-  const streamBufferMib = Number(process.env.X_SB ?? Math.ceil((2 * linkOf(settings).bdpBytes) / MIB));
+  // No larger than the link needs: nginx sends a lost packet again only after all that is buffered.
+  const streamBufferKib = Math.max(64, Math.ceil((2 * linkOf(settings).bdpBytes) / 1024));
   return [
     {
       where,
-      line: `http3_stream_buffer_size ${streamBufferMib}m;`,
+      line: `http3_stream_buffer_size ${streamBufferKib}k;`,
       stock: "64k",
       why: "nginx keeps no more than this of an HTTP/3 response in flight",
     },

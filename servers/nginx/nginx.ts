@@ -42,6 +42,7 @@ export const nginx: Server = {
     unequal: [
       "TCP's CUBIC is the kernel's, with HyStart; QUIC's is nginx's own, without HyStart or pacing.",
       "nginx starts QUIC with 1200-byte packets and finds the path's MTU as it goes; TCP knows it from the start.",
+      "nginx fills an HTTP/3 stream's buffer before it sends the first byte, so a larger buffer adds to ttfbMs.",
     ],
   }),
   async start(trial, contentFolder) {

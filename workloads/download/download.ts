@@ -62,7 +62,7 @@ export const download: Workload = {
       progress: arrivedBytes,
       async finish() {
         const recorded = await record();
-        downloadFile.save(trial.evidence, recorded);
+        downloadFile.save(trial.evidence, { ...recorded, linkMbps: linkOf(trial.settings).rateBps / 1e6 });
         return recorded.flows;
       },
     };

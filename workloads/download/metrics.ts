@@ -2,11 +2,8 @@ import type { Metric, Series } from "../../harness/study/metric.js";
 import type { Flow } from "../../harness/trial/client.js";
 import { ratesOf } from "../../harness/trial/rates.js";
 import { type Absent, mean, megabitsPerSecond, sum } from "../../harness/trial/reading.js";
-import type { WorkloadReading } from "../../harness/trial/workload.js";
-import type { Arrival, DownloadRecord } from "./record.js";
-
-/** Arrivals are timed to about half a millisecond, and clients write in lumps. */
-const LEAST_STEADY_MS = 20;
+import type { Span, WorkloadReading } from "../../harness/trial/workload.js";
+import type { DownloadEvidence, DownloadRecord } from "./record.js";
 
 export const downloadMetrics: readonly Metric[] = [
   {
@@ -22,7 +19,7 @@ export const downloadMetrics: readonly Metric[] = [
     name: "steadyMbps",
     title: "steady goodput",
     unit: "Mbit/s",
-    help: "the goodput of the second half of the bytes",
+    help: "the goodput of the second half of durationMs",
     better: "higher",
   },
   {
@@ -63,20 +60,26 @@ function meanStepMs(
   return stepsMs.every((ms) => ms > 0) ? mean(stepsMs) : { absent: "the client did not time it" };
 }
 
-function steadyMbps(arrivals: readonly Arrival[]): number | Absent {
-  const [endMs = 0, totalBytes = 0] = arrivals.at(-1) ?? [];
-  const [halfMs = endMs, halfBytes = 0] = arrivals.find(([, bytes]) => bytes >= totalBytes / 2) ?? [];
-  // The half-way mark is passed in a lump, which must not be most of what was left.
-  return endMs - halfMs >= LEAST_STEADY_MS && halfBytes <= totalBytes * 0.75
-    ? megabitsPerSecond(totalBytes - halfBytes, endMs - halfMs)
-    : { absent: "the transfer's second half was too short to time" };
+function steadyMbps({ arrivals, linkMbps }: DownloadEvidence, span: Span): number | Absent {
+  const halfMs = span.startMs + span.durationMs / 2;
+  const next = arrivals.findIndex(([timeMs]) => timeMs > halfMs);
+  const [earlier, later] = [arrivals[next - 1], arrivals[next]];
+  if (earlier === undefined || later === undefined || later[0] - earlier[0] > span.durationMs / 4) {
+    return { absent: "the transfer was too short to be split in two" };
+  }
+  const halfBytes = earlier[1] + ((later[1] - earlier[1]) * (halfMs - earlier[0])) / (later[0] - earlier[0]);
+  const mbps = megabitsPerSecond(span.bodyBytes - halfBytes, span.durationMs / 2);
+  return mbps <= linkMbps
+    ? mbps
+    : { absent: "the second half beat the link, with bytes that were held up in the first" };
 }
 
 function startMsOf(flows: readonly Flow[]): number {
   return Math.min(...flows.map(({ connectStartMs }) => connectStartMs));
 }
 
-export function readDownload({ flows, arrivals }: DownloadRecord): WorkloadReading {
+export function readDownload(saved: DownloadEvidence): WorkloadReading {
+  const { flows, arrivals } = saved;
   // A client that does not time its last byte has it when its file or page does.
   const endMs = Math.max(...flows.map(({ lastByteMs }) => lastByteMs ?? arrivals.at(-1)?.[0] ?? Number.NaN));
   const startMs = startMsOf(flows);
@@ -89,7 +92,7 @@ export function readDownload({ flows, arrivals }: DownloadRecord): WorkloadReadi
     span,
     values: {
       goodputMbps: megabitsPerSecond(span.bodyBytes, span.durationMs),
-      steadyMbps: steadyMbps(arrivals),
+      steadyMbps: steadyMbps(saved, span),
       durationMs: span.durationMs,
       handshakeMs: meanStepMs(flows, "connectStartMs", "connectEndMs"),
       ttfbMs: meanStepMs(flows, "requestMs", "firstByteMs"),

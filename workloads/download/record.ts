@@ -6,11 +6,16 @@ export type Arrival = readonly [timeMs: number, bytes: number];
 
 export interface DownloadRecord {
   readonly flows: readonly Flow[];
-  /** At every sample interval, on passing half the bytes, and at the last byte. */
+  /** At every sample interval, and at the last byte. */
   readonly arrivals: readonly Arrival[];
 }
 
-export const downloadFile = evidenceFile<DownloadRecord>("download.json");
+export interface DownloadEvidence extends DownloadRecord {
+  /** The most that the link could carry. */
+  readonly linkMbps: number;
+}
+
+export const downloadFile = evidenceFile<DownloadEvidence>("download.json");
 
 /** One way of having a client download. */
 export interface Download {

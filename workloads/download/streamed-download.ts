@@ -29,12 +29,10 @@ function createReader(urls: readonly string[], totalBytes: number, intervalMs: n
     const stream = response.body?.getReader();
     let bodyBytes = 0;
     for (let chunk = await stream?.read(); chunk?.value; chunk = await stream?.read()) {
-      const wasUnderHalf = reader.bytes < totalBytes / 2;
       bodyBytes += chunk.value.length;
       reader.bytes += chunk.value.length;
-      const atMilestone = reader.bytes >= (wasUnderHalf ? totalBytes / 2 : totalBytes);
       const nowMs = at(performance.now());
-      if (atMilestone || nowMs - (arrivals.at(-1)?.[0] ?? 0) >= intervalMs)
+      if (reader.bytes >= totalBytes || nowMs - (arrivals.at(-1)?.[0] ?? 0) >= intervalMs)
         arrivals.push([nowMs, reader.bytes]);
     }
     return async () => {

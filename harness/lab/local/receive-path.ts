@@ -30,9 +30,7 @@ async function moveReceiveWork(receiver: LocalHost, device: string, cpus: readon
     if (thread === undefined) throw new Error("the NAPI thread cannot be seen");
     await outputOf("taskset", spawnLocal(["taskset", "--cpu-list", "--pid", cpus.join(","), String(thread)]));
     // A card's interrupt does not wait its turn behind the client.
-    if (process.env.X_NAPI === "nice") setPriority(thread, -20);
-    if (process.env.X_NAPI === "rt")
-      await outputOf("chrt", spawnLocal(["chrt", "-f", "-p", "1", String(thread)]));
+    setPriority(thread, -20);
     receiver.charge("receiver", thread);
   } catch (error) {
     setDevice(receiver, device, "threaded", 0);

@@ -1,5 +1,5 @@
 //! Watches the files that a client saves in a folder on a RAM disk, and frees what has been written.
-//! Prints `[timeMs, bytes]` at every interval, when half the bytes are there, and when all are.
+//! Prints `[timeMs, bytes]` at every interval, and a last time when all the bytes are there.
 
 use quicgap_probes::{arguments::Arguments, clock::Clock};
 use std::collections::hash_map::{Entry, HashMap};
@@ -12,8 +12,8 @@ use std::time::Duration;
 
 /// Punching a hole locks the file against its writer, so each hole is small.
 const HOLE_BYTES: u64 = 256 * 1024;
-/// Faster than any client saves. Sleeping only as long as the way to a milestone would take at this
-/// pace times it closely, with few wake-ups before it.
+/// Faster than any client saves. Sleeping only as long as the rest would take at this pace times the
+/// last byte closely, with few wake-ups before it.
 const FASTEST_BYTES_PER_S: f64 = 2e9;
 const SHORTEST_SLEEP_S: f64 = 0.00025;
 const LONGEST_SLEEP_S: f64 = 0.02;
@@ -65,23 +65,19 @@ fn main() -> io::Result<()> {
     let clock = Clock::start();
     let mut files = HashMap::new();
     let mut printed_ms = f64::NEG_INFINITY;
-    let mut milestone_bytes = total_bytes.div_ceil(2);
 
     loop {
         let bytes = measure(&folder, &mut files)?;
         let now_ms = clock.now_ms();
-        if bytes >= milestone_bytes || now_ms - printed_ms >= interval_ms {
+        if bytes >= total_bytes || now_ms - printed_ms >= interval_ms {
             println!("[{now_ms},{bytes}]");
             printed_ms = now_ms;
         }
         if bytes >= total_bytes {
             return Ok(());
         }
-        if bytes >= milestone_bytes {
-            milestone_bytes = total_bytes;
-        }
         files.values_mut().try_for_each(Saved::free)?;
-        let soonest_s = (milestone_bytes - bytes) as f64 / FASTEST_BYTES_PER_S;
+        let soonest_s = (total_bytes - bytes) as f64 / FASTEST_BYTES_PER_S;
         let next_print_s = (printed_ms + interval_ms - now_ms) / 1e3;
         let sleep_s = soonest_s.min(next_print_s).clamp(SHORTEST_SLEEP_S, LONGEST_SLEEP_S);
         std::thread::sleep(Duration::from_secs_f64(sleep_s));
