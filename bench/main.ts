@@ -1,1 +1,45 @@
-export {};
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { columns } from "../cli/output.js";
+import { betweenTrials, receiverCores } from "./between-trials.js";
+import type { Benchmark, Figure } from "./figure.js";
+import { largeReport } from "./large-report.js";
+import { overhead } from "./overhead.js";
+import { firstReport, help } from "./start.js";
+
+const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
+  help,
+  overhead,
+  "receiver-cores": receiverCores,
+  "between-trials": betweenTrials,
+  "large-report": largeReport,
+  "first-report": firstReport,
+};
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown !== undefined) {
+  console.error(
+    `error: there is no benchmark "${unknown}"\n  Choose from ${Object.keys(BENCHMARKS).join(", ")}.`,
+  );
+  process.exit(2);
+}
+
+const figures: Figure[] = [];
+for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
+  if (asked.length > 0 && !asked.includes(name)) continue;
+  console.error(`measuring ${name}`);
+  const folder = mkdtempSync(join(tmpdir(), "quicgap-bench-"));
+  try {
+    figures.push(...(await benchmark(folder)));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+console.log(
+  columns(
+    figures.map(({ what, measured, goal, met }) => [what, measured, `goal: ${goal}`, met ? "met" : "MISSED"]),
+  ),
+);
+process.exitCode = figures.every(({ met }) => met) ? 0 : 1;

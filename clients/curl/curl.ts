@@ -7,12 +7,12 @@ import type { Client, Flow } from "../../harness/trial/client.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import { versionText } from "../../harness/trial/version.js";
 
-const AUTHORITY_PATH = `${SCRATCH}/ca.pem`;
+export const AUTHORITY_PATH = `${SCRATCH}/ca.pem`;
 const PROTOCOL_FLAGS: Readonly<Record<Protocol, string>> = { h2: "--http2", h3: "--http3-only" };
 const REPORT_PREFIX = "finished ";
 
 /** Times are seconds from the transfer's start, but for the first: the time of day at its end. */
-const WRITE_OUT = [
+export const WRITE_OUT = [
   ...["%time{%s.%f}", "%{time_namelookup}", "%{time_appconnect}", "%{time_pretransfer}"],
   ...["%{time_starttransfer}", "%{time_total}", "%{response_code}", "%{size_download}", "%{exitcode}"],
   ...["%{http_version}", "%{url}", "%{errormsg}"],

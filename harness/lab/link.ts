@@ -6,6 +6,8 @@ import { rateFactor } from "../study/factor-kinds.js";
 export const FRAME_BYTES = 1514;
 /** Buffers are sized for at least this round trip, since busy cores delay packets on any link. */
 const LEAST_RTT_MS = 10;
+/** Beyond this, buffers sized from it would overflow the kernel's 32-bit settings. */
+const LARGEST_BDP_BYTES = 40 * 2 ** 20;
 const BURST_MS = 1;
 
 export const linkFactor: Factor<number> = rateFactor({
@@ -29,7 +31,7 @@ export interface Link {
 export function linkOf(settings: Levels): Link {
   const rateBps = settingOf(settings, linkFactor);
   const bytesIn = (ms: number): number => Math.round((rateBps * ms) / 8000);
-  const bdpBytes = bytesIn(LEAST_RTT_MS);
+  const bdpBytes = Math.min(bytesIn(LEAST_RTT_MS), LARGEST_BDP_BYTES);
   return {
     rateBps,
     bdpBytes,

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.js";
+import { MachineError, messageOf } from "../errors.js";
 import type { Lab } from "../lab/lab.js";
 import { protocolFactor } from "../lab/protocol.js";
 import { receiverEnvironment } from "../lab/tuning.js";
@@ -109,16 +109,20 @@ export async function runTrial(
   const scope: TrialScope = { evidence, signal: over.signal, fail: (reason) => over.abort(reason) };
   const unmeasured: Measured = { metrics: {}, absent: {}, warnings: [] };
 
-  const outcome = await enter(stage, planned.cell.settings, scope)
-    .then((trial) => unlessAborted(conduct(stage, trial, over.signal), over.signal))
-    .catch(
-      (error): Outcome => ({
-        witnesses: [],
-        observedProtocol: null,
-        objection: messageOf(error),
-        soFar: unmeasured,
-      }),
+  const context = await enter(stage, planned.cell.settings, scope).catch((error) => {
+    throw new MachineError(
+      `the lab could not be set for a trial: ${messageOf(error)}`,
+      "Run `quicgap doctor`.",
     );
+  });
+  const outcome = await unlessAborted(conduct(stage, context, over.signal), over.signal).catch(
+    (error): Outcome => ({
+      witnesses: [],
+      observedProtocol: null,
+      objection: messageOf(error),
+      soFar: unmeasured,
+    }),
+  );
   over.abort(new Error("the trial is over"));
   stop.removeEventListener("abort", onStop);
   if (outcome.objection !== null) stop.throwIfAborted();

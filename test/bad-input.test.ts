@@ -1,0 +1,86 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { packagePath } from "../harness/package-root.js";
+import { newFolder, QUICGAP, startProgram } from "./quicgap.fixture.js";
+
+/** With an empty cache and an empty folder, so that any set-up would show. */
+async function inEmptyPlace(args, files = {}) {
+  const [cwd, home] = [newFolder(), join(newFolder(), "cache")];
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+  const result = await startProgram([...QUICGAP, ...args], {
+    cwd,
+    env: { ...process.env, QUICGAP_HOME: home },
+  }).done;
+  expect(existsSync(home)).toBe(false);
+  expect(readdirSync(cwd)).toEqual(Object.keys(files));
+  return result;
+}
+
+async function expectRefusal(args, message, files) {
+  const { status, stdout, stderr } = await inEmptyPlace(args, files);
+  expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/^\s+at /m);
+}
+
+const manySizes = Array.from({ length: 5000 }, (_, index) => `${10_000 - index}MB`).join();
+
+test.each([
+  ["download --link 1000", /"1000".*ambiguous/s],
+  ["download --link 5furlongs", /"5furlongs"/],
+  ["download --size 0MB", /"0MB"/],
+  ["download --size -5MB", /"-5MB"/],
+  ["download --size 11GB", /"11GB" is too large/],
+  ["download --client chromum", /"chromum".*chromium/s],
+  ["download --clint curl", /--clint.*--client/s],
+  ["download --set chromium.biuld=full", /chromium\.biuld.*chromium\.build/s],
+  ["download --set chromium.build=full", /chromium\.build/],
+  ["download --rounds 1000000", /100,?000/],
+  ["download --size 2B --parallel 3", /more connections than bytes/],
+  ["downlod", /downlod.*download/s],
+  ["study frist-look", /"frist-look".*first-look/s],
+  ["study missing.yaml", /missing\.yaml/],
+  ["report nowhere", /nowhere" is not a run/],
+  ["resume nowhere", /nowhere" is not a run/],
+  ["setup firefx", /"firefx".*firefox/s],
+])("%s is refused before any set-up", (words, message) => expectRefusal(words.split(" "), message));
+
+test("a study beyond the free disk is refused", () =>
+  expectRefusal(["download", "--rounds", "1", "--size", manySizes], /needs \d+ TB of disk/));
+
+test("a broken study file is refused with its line", () =>
+  expectRefusal(["study", "s.yaml"], /s\.yaml(:|, line )4\b.*"fast"/s, {
+    "s.yaml": "workload: download\nfactors:\n  size: 1MB\n  link: fast\n",
+  }));
+
+test("a folder that holds a run is refused and left as it is", async () => {
+  const dir = packagePath("test", "samples", "format-1");
+  const before = readFileSync(join(dir, "run.json"));
+  await expectRefusal(["download", "--out", dir], /already holds a run/);
+  expect(readFileSync(join(dir, "run.json"))).toEqual(before);
+});
+
+test("--dry-run spells a study out and touches nothing", async () => {
+  const { status, stdout } = await inEmptyPlace([
+    "download",
+    "--link",
+    "1Gbps,8 Mbit/s",
+    "--size",
+    "95MB",
+    "--rounds",
+    "2",
+    "--dry-run",
+    "--json",
+  ]);
+  const plan = JSON.parse(stdout);
+  expect({ status, trialCount: plan.trialCount, contentBytes: plan.contentBytes }).toEqual({
+    status: 0,
+    trialCount: 8,
+    contentBytes: 95e6,
+  });
+  expect(new Set(plan.cells.map(({ link }) => link))).toEqual(new Set(["1gbit", "8mbit"]));
+  // Four trials take 100 s each on the slow link.
+  expect(plan.durationMs / 1000).toBeCloseTo(400, -2);
+  expect(plan.layersToBuild).toContain("nginx");
+});
