@@ -74,10 +74,14 @@ function switchCount({ before, after }: CpuRecording): number {
   return sum(threads.map(([thread, count]) => count - (earlier[thread] ?? 0)));
 }
 
-export function usageOf(recording: CpuRecording): CpuUsage {
+/**
+ * `cut` is the part of the recording that is paid for. Only the whole can tell what the samples missed: a
+ * process that ended before the cut is in none of its samples, and its whole life would count as missed.
+ */
+export function usageOf(recording: CpuRecording, cut: CpuRecording = recording): CpuUsage {
   const userMs = growth(recording, (process) => process.userMs + process.childUserMs);
   const kernelMs = growth(recording, (process) => process.kernelMs + process.childKernelMs);
-  const totalNs = usedNs(recording) + unsampledNs(recording);
+  const totalNs = usedNs(cut) + unsampledNs(recording);
   const share = (partMs: number): number | Absent =>
     userMs + kernelMs < LEAST_SPLIT_MS
       ? { absent: `under ${LEAST_SPLIT_MS} ms of CPU time cannot be split into user and kernel` }

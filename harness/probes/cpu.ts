@@ -51,21 +51,38 @@ function duringTransfer(saved: CpuEvidence, { startMs, durationMs }: Span): CpuE
   return { ...saved, receiver: between(saved.receiver, startMs, startMs + durationMs) };
 }
 
-function readCpu({ receiver, sender, networkPids }: CpuEvidence, span: Span): Reading {
+function overlaps({ samples }: CpuRecording, { startMs, durationMs }: Span): boolean {
+  return (
+    samples.some(({ timeMs }) => timeMs > startMs) &&
+    samples.some(({ timeMs }) => timeMs < startMs + durationMs)
+  );
+}
+
+function receiverValues(saved: CpuEvidence, span: Span): Reading["values"] {
+  const { receiver, networkPids } = duringTransfer(saved, span);
   const kernelPids = receiver.after.filter(({ kind }) => kind === "kernel").map(({ pid }) => pid);
-  const senderUsage = usageOf(sender);
+  const values = {
+    ...valuesOf("receiver", usageOf(saved.receiver, receiver), span),
+    receiverNapiCpuS:
+      kernelPids.length > 0
+        ? usedNs(receiver, among(kernelPids)) / 1e9
+        : { absent: "the kernel's receive work had no thread of its own" },
+    networkProcessCpuPercent:
+      networkPids.length > 0
+        ? percent(usedNs(receiver, among(networkPids)), span.durationMs)
+        : { absent: "the client has no process that does only its network work" },
+  };
+  if (overlaps(saved.receiver, span)) return values;
+  const missed = { absent: "the client's clock puts the transfer outside the CPU samples" };
+  return Object.fromEntries(Object.keys(values).map((name) => [name, missed]));
+}
+
+function readCpu(saved: CpuEvidence, span: Span): Reading {
+  const senderUsage = usageOf(saved.sender);
   const fromDisk = senderUsage.diskReadBytes > Math.max(DISK_NOISE_BYTES, DISK_SHARE * span.bodyBytes);
   return {
     values: {
-      ...valuesOf("receiver", usageOf(receiver), span),
-      receiverNapiCpuS:
-        kernelPids.length > 0
-          ? usedNs(receiver, among(kernelPids)) / 1e9
-          : { absent: "the kernel's receive work had no thread of its own" },
-      networkProcessCpuPercent:
-        networkPids.length > 0
-          ? percent(usedNs(receiver, among(networkPids)), span.durationMs)
-          : { absent: "the client has no process that does only its network work" },
+      ...receiverValues(saved, span),
       ...valuesOf("sender", senderUsage, span),
       senderPeakMemoryBytes: senderUsage.peakMemoryBytes,
     },
@@ -115,7 +132,7 @@ export const cpuProbe: Probe = {
   },
   read(evidence, span) {
     const saved = cpuFile.read(evidence);
-    return saved && readCpu(duringTransfer(saved, span), span);
+    return saved && readCpu(saved, span);
   },
   series(evidence, span) {
     const saved = cpuFile.read(evidence);
