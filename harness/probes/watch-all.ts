@@ -19,19 +19,22 @@ export async function watchAll(
 ): Promise<Watches> {
   const absent: Record<string, string> = {};
   const working = new Map<Probe, Watch>();
-  const attempt = async (probe: Probe, step: () => Promise<unknown>): Promise<void> => {
+  const attempt = async <T>(probe: Probe, step: () => Promise<T>): Promise<T | undefined> => {
     try {
-      await within(step(), STEP_LIMIT_MS, "it did not answer");
+      return await within(step(), STEP_LIMIT_MS, "it did not answer");
     } catch (error) {
       working.delete(probe);
       for (const { name } of probe.metrics)
         absent[name] = `the ${probe.name} probe failed: ${messageOf(error)}`;
+      return undefined;
     }
   };
   const each = async (step: keyof Watch): Promise<void> => {
     await Promise.all([...working].map(([probe, watch]) => attempt(probe, () => watch[step]())));
   };
-  for (const probe of probes)
-    await attempt(probe, async () => working.set(probe, await probe.watch(trial, client)));
+  for (const probe of probes) {
+    const watch = await attempt(probe, () => probe.watch(trial, client));
+    if (watch !== undefined) working.set(probe, watch);
+  }
   return { absent, open: () => each("open"), close: () => each("close") };
 }
