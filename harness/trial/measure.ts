@@ -1,6 +1,7 @@
+import { messageOf } from "../errors.js";
 import type { Evidence } from "../results/evidence.js";
 import type { Trial } from "../results/trial.js";
-import type { Series } from "../study/metric.js";
+import type { Metric, Series } from "../study/metric.js";
 import type { Catalog } from "./catalog.js";
 import type { Reading } from "./reading.js";
 
@@ -13,16 +14,34 @@ function rounded(value: number): number {
   return Number.isInteger(value) ? value : Number(value.toPrecision(7));
 }
 
-/** A confirmed trial's metrics, from its evidence. Where some of that is missing, `stored` stands. */
+/** One damaged file must not cost a run its report. */
+function unlessDamaged<T>(read: () => T, onDamage?: (error: unknown) => void): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    onDamage?.(error);
+    return undefined;
+  }
+}
+
+/** A confirmed trial's metrics, from its evidence. Where some of that is missing or damaged, `stored` stands. */
 export function measure(catalog: Catalog, evidence: Evidence, stored: Measured = NOTHING): Measured {
-  const own = catalog.workload.read(evidence);
-  if (own === undefined) return stored;
-  const readings: (Reading | undefined)[] = [
-    own,
-    ...catalog.probes.map((probe) => probe.read(evidence, own.span)),
-  ];
   const metrics = { ...stored.metrics };
   const absent = { ...stored.absent };
+  const explain = (lost: readonly Metric[]) => (error: unknown) => {
+    for (const { name } of lost)
+      if (!(name in metrics)) absent[name] ??= `its evidence could not be read: ${messageOf(error)}`;
+  };
+  const { workload, probes } = catalog;
+  const own = unlessDamaged(
+    () => workload.read(evidence),
+    explain([workload, ...probes].flatMap((reader) => reader.metrics)),
+  );
+  if (own === undefined) return { metrics, absent, warnings: stored.warnings };
+  const readings: (Reading | undefined)[] = [
+    own,
+    ...probes.map((probe) => unlessDamaged(() => probe.read(evidence, own.span), explain(probe.metrics))),
+  ];
   for (const [name, value] of readings.flatMap((reading) => Object.entries(reading?.values ?? {}))) {
     if (typeof value === "number" && Number.isFinite(value)) {
       metrics[name] = rounded(value);
@@ -37,10 +56,10 @@ export function measure(catalog: Catalog, evidence: Evidence, stored: Measured =
 }
 
 export function seriesOf(catalog: Catalog, evidence: Evidence): Series[] {
-  const span = catalog.workload.read(evidence)?.span;
-  if (span === undefined) return [];
+  const span = unlessDamaged(() => catalog.workload.read(evidence))?.span;
+  if (span === undefined || Number.isNaN(span.durationMs)) return [];
   return [
-    ...catalog.workload.series(evidence),
-    ...catalog.probes.flatMap((probe) => probe.series?.(evidence, span) ?? []),
+    ...(unlessDamaged(() => catalog.workload.series(evidence)) ?? []),
+    ...catalog.probes.flatMap((probe) => unlessDamaged(() => probe.series?.(evidence, span)) ?? []),
   ];
 }
