@@ -86,7 +86,8 @@ export function readDownload(saved: DownloadEvidence): WorkloadReading {
   const span = {
     bodyBytes: sum(flows.map(({ bodyBytes }) => bodyBytes)),
     startMs,
-    durationMs: endMs - startMs,
+    // A browser times the start and the sink the end. If they disagree this much, nothing per time is known.
+    durationMs: endMs > startMs ? endMs - startMs : Number.NaN,
   };
   return {
     span,
