@@ -1,0 +1,34 @@
+import { describe, expect, it } from "vitest";
+import { fakeOrigin } from "../../harness/trial/plugins.fixture.js";
+import { configuration, tuningChanges } from "./configuration.js";
+
+/** Without the lab's address, which the report's lines to paste do not have. */
+function linesOf(link: string, tuning: string): string[] {
+  const text = configuration({ link, tuning }, [fakeOrigin(1)]).replaceAll("192.0.2.1:", "");
+  return text.split("\n").map((line) => line.trim());
+}
+
+describe("nginx's configuration", () => {
+  it.each(["100kbit", "1gbit", "10gbit"])("at %s differs from stock by just the disclosed lines", (link) => {
+    const [fair, stock] = [linesOf(link, "fair"), linesOf(link, "stock")];
+    const disclosed = tuningChanges({ link, tuning: "fair" }).map(({ line }) => line);
+    expect(fair.filter((line) => !stock.includes(line)).sort()).toEqual(disclosed.sort());
+    expect(stock.filter((line) => line !== "" && !fair.includes(line))).toEqual(["listen 443 quic;"]);
+    expect(tuningChanges({ link, tuning: "stock" })).toEqual([]);
+  });
+
+  it("buffers 20 ms of the link for a stream, and never less than nginx does", () => {
+    // 2.5 MB are 2441.4 KiB.
+    expect(linesOf("1gbit", "fair")).toContain("http3_stream_buffer_size 2442k;");
+    expect(linesOf("1mbit", "fair")).toContain("http3_stream_buffer_size 64k;");
+  });
+
+  it("serves both protocols at each origin's own address", () => {
+    const text = configuration({ link: "1gbit", tuning: "stock" }, [fakeOrigin(1), fakeOrigin(2)]);
+    expect(text.match(/(?<=listen |server_name ).*(?=;)/g)).toEqual([
+      ...["192.0.2.1:443 ssl", "192.0.2.1:443 quic", "origin1.test"],
+      ...["192.0.2.2:443 ssl", "192.0.2.2:443 quic", "origin2.test"],
+    ]);
+    expect(text).not.toContain("{{");
+  });
+});
