@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { buildCheckout } from "./build.js";
+import { runCompiled } from "./compile.js";
 
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
 if (major < 20 || (major === 20 && minor < 19)) {
@@ -7,5 +7,4 @@ if (major < 20 || (major === 20 && minor < 19)) {
   process.exit(3);
 }
 
-buildCheckout();
-await import(new URL("../dist/cli/main.js", import.meta.url).href);
+await runCompiled("cli");

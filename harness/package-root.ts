@@ -1,14 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-function findRoot(folder: string): string {
-  return existsSync(join(folder, "package.json")) ? folder : findRoot(dirname(folder));
-}
+// The compiled program keeps this file's own URL; see bin/compile.js.
+const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 
-const ROOT = findRoot(dirname(fileURLToPath(import.meta.url)));
-
-/** A file that ships with quicgap, whether this code runs from its source or from `dist/`. */
+/** A file that ships with quicgap. */
 export function packagePath(...parts: string[]): string {
   return join(ROOT, ...parts);
 }

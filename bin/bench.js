@@ -1,0 +1,3 @@
+import { runCompiled } from "./compile.js";
+
+await runCompiled("bench");

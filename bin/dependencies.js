@@ -1,0 +1,29 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+/**
+ * @param {string} path
+ * @returns {Record<string, { version?: string, optional?: boolean }>}
+ */
+function packagesIn(path) {
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {};
+}
+
+/**
+ * Brings a checkout's npm packages up to its lock file. An installed quicgap has no lock file.
+ * @param {string} root
+ * @returns {void}
+ */
+export function installDependencies(root) {
+  const installed = packagesIn(join(root, "node_modules", ".package-lock.json"));
+  const isCurrent = Object.entries(packagesIn(join(root, "package-lock.json"))).every(
+    ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
+  );
+  if (isCurrent) return;
+  process.stderr.write("installing quicgap's npm packages\n");
+  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  if (spawnSync("npm", ["ci", ...flags], { cwd: root, stdio: ["ignore", 2, 2] }).status === 0) return;
+  process.stderr.write("error: `npm ci` failed\n  Mend what it says above, then start again.\n");
+  process.exit(3);
+}
