@@ -49,5 +49,7 @@ describe("kernel tuning", () => {
     expect(unequal()).toMatch(/212992 bytes.*net\.core\.rmem_max=4194304/);
     sysctls.set("net/core/rmem_max", "4194304\n");
     expect(unequal()).not.toContain("rmem_max");
+    sysctls.set("net/core/wmem_max", "212992\n");
+    expect(unequal()).toMatch(/send buffer of 212992 bytes.*net\.core\.wmem_max=4194304/);
   });
 });

@@ -8,6 +8,8 @@ import { linkOf } from "./link.js";
 const MIB = 2 ** 20;
 export const LEAST_SOCKET_BUFFER_BYTES = 4 * MIB;
 
+export const UDP_BUFFER_LIMITS = { receive: "net.core.rmem_max", send: "net.core.wmem_max" } as const;
+
 export const tuningFactor: Factor<"fair" | "stock"> = choiceFactor({
   name: "tuning",
   help: "fair gives both protocols buffers sized for the link; stock runs each program as it ships",
@@ -86,8 +88,8 @@ export function receiverEnvironment(settings: Levels): Record<string, string> {
 }
 
 /** What a UDP socket gets of `socketBufferBytes`: the kernel caps it, host-wide. */
-function grantedUdpBufferBytes(settings: Levels): number {
-  return Math.min(socketBufferBytes(settings), Number(hostSysctl("net.core.rmem_max") ?? Infinity));
+function grantedUdpBufferBytes(settings: Levels, limit: string): number {
+  return Math.min(socketBufferBytes(settings), Number(hostSysctl(limit) ?? Infinity));
 }
 
 function kernelChanges(settings: Levels): TuningChange[] {
@@ -100,7 +102,7 @@ function kernelChanges(settings: Levels): TuningChange[] {
     })),
     {
       where: "the client's UDP sockets",
-      line: `setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &(int){${grantedUdpBufferBytes(settings)}}, sizeof(int));`,
+      line: `setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &(int){${grantedUdpBufferBytes(settings, "net.core.rmem_max")}}, sizeof(int));`,
       stock: "the client's own size, or net.core.rmem_default",
       why: "a burst of QUIC packets overflows a small buffer; quicgap sets it with a preloaded library",
     },
@@ -111,10 +113,12 @@ export function discloseKernelTuning(settings: Levels): Disclosure {
   const notes = ["TCP uses CUBIC, as QUIC does, and remembers nothing from one trial to the next."];
   const unequal = ["Each client keeps its own flow-control windows, which differ between its two protocols."];
   if (!isFair(settings)) return { notes, unequal };
-  const [asked, granted] = [socketBufferBytes(settings), grantedUdpBufferBytes(settings)];
-  if (granted < asked) {
+  const asked = socketBufferBytes(settings);
+  for (const [kind, limit] of Object.entries(UDP_BUFFER_LIMITS)) {
+    const granted = grantedUdpBufferBytes(settings, limit);
+    if (granted === asked) continue;
     unequal.push(
-      `UDP sockets got a receive buffer of ${granted} bytes where TCP got ${asked}. To lift that: sysctl -w net.core.rmem_max=${asked}`,
+      `UDP sockets got a ${kind} buffer of ${granted} bytes where TCP could have ${asked}. To lift that: sysctl -w ${limit}=${asked}`,
     );
   }
   return { changes: kernelChanges(settings), notes, unequal };

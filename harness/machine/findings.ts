@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { usableCores } from "../lab/cores.js";
 import { isRoot } from "../lab/local/namespaces.js";
-import { hostSysctl, LEAST_SOCKET_BUFFER_BYTES } from "../lab/tuning.js";
+import { hostSysctl, LEAST_SOCKET_BUFFER_BYTES, UDP_BUFFER_LIMITS } from "../lab/tuning.js";
 import { roughBytes } from "../rough.js";
 import { cacheHome, freeDiskBytes } from "../toolbox/cache.js";
 import { baseLayer, isBuilt } from "../toolbox/layer.js";
@@ -88,7 +88,9 @@ export function prerequisiteFindings(): Finding[] {
 export function fidelityFindings(): Finding[] {
   const cores = usableCores().length;
   const freeBytes = freeDiskBytes(cacheHome());
-  const udpLimitBytes = Number(hostSysctl("net.core.rmem_max") ?? LEAST_SOCKET_BUFFER_BYTES);
+  const udpLimitBytes = Math.min(
+    ...Object.values(UDP_BUFFER_LIMITS).map((name) => Number(hostSysctl(name) ?? LEAST_SOCKET_BUFFER_BYTES)),
+  );
   const check = (holds: boolean, text: string, cure: string): Finding =>
     holds ? { level: "ok", text } : { level: "warning", text, cure };
   return [
@@ -104,7 +106,7 @@ export function fidelityFindings(): Finding[] {
     ),
     check(
       udpLimitBytes >= LEAST_SOCKET_BUFFER_BYTES,
-      `UDP receive buffers of up to ${udpLimitBytes} bytes`,
+      `UDP buffers of up to ${udpLimitBytes} bytes`,
       `sudo sysctl -w net.core.rmem_max=${LEAST_SOCKET_BUFFER_BYTES} net.core.wmem_max=${LEAST_SOCKET_BUFFER_BYTES}`,
     ),
     check(

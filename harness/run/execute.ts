@@ -55,7 +55,7 @@ export function changesSince(then: Environment, now: Environment): string[] {
     .filter(([name, value]) => before[name] !== value)
     .map(
       ([name, value]) =>
-        `Resumed in another set-up: ${name} ${value}, where the run began with ${before[name]}.`,
+        `Resumed in another set-up: ${name} ${value}, where the run began with ${before[name] ?? "none"}.`,
     );
 }
 

@@ -40,7 +40,10 @@ function ownFactors(role: string, programs: readonly Program[]): Factor[] {
   return programs.flatMap(({ name, factors }) =>
     factors.map((factor) => ({
       ...factor,
-      only: { needs: `the ${role} ${name}`, holds: (settings: Levels) => settings[role] === name },
+      only: {
+        needs: [`the ${role} ${name}`, factor.only?.needs].filter(Boolean).join(" and "),
+        holds: (settings: Levels) => settings[role] === name && (factor.only?.holds(settings) ?? true),
+      },
     })),
   );
 }

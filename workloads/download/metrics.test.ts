@@ -58,6 +58,11 @@ describe("a download's metrics", () => {
     expect(valuesOf({ linkMbps: 100 }).steadyMbps).toHaveProperty("absent");
   });
 
+  it("start the steady rate after a lump of bytes that were held up", () => {
+    const arrivals = arrivalsOf({ 5000: 0, 5400: 2, 5500: 2, 5600: 6, 5800: 8, 6000: 10 });
+    expect(valuesOf({ arrivals, linkMbps: 90 }).steadyMbps).toBe((4 * 8) / 0.4);
+  });
+
   it.each([4999, 5000])("have no duration or rate when the clocks put the end at %d", (endMs) => {
     const { span, values } = readDownload({ ...saved, arrivals: [[endMs, 10e6]] });
     expect([span.durationMs, values.durationMs, values.goodputMbps]).toEqual(Array(3).fill(Number.NaN));

@@ -68,10 +68,16 @@ function steadyMbps({ arrivals, linkMbps }: DownloadEvidence, span: Span): numbe
     return { absent: "the transfer was too short to be split in two" };
   }
   const halfBytes = earlier[1] + ((later[1] - earlier[1]) * (halfMs - earlier[0])) / (later[0] - earlier[0]);
-  const mbps = megabitsPerSecond(span.bodyBytes - halfBytes, span.durationMs / 2);
-  return mbps <= linkMbps
-    ? mbps
-    : { absent: "the second half beat the link, with bytes that were held up in the first" };
+  // Bytes held up behind a lost packet come in a lump, which can beat the link. Then start after it.
+  const afterwards = arrivals.slice(next).filter(([timeMs]) => timeMs <= halfMs + span.durationMs / 4);
+  const rates = [[halfMs, halfBytes] as const, ...afterwards].map(([timeMs, bytes]) =>
+    megabitsPerSecond(span.bodyBytes - bytes, span.startMs + span.durationMs - timeMs),
+  );
+  return (
+    rates.find((mbps) => mbps <= linkMbps) ?? {
+      absent: "bytes that were held up earlier came too late in it",
+    }
+  );
 }
 
 function startMsOf(flows: readonly Flow[]): number {
