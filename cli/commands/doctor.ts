@@ -1,5 +1,5 @@
 import { EXIT, ExplainedError, messageOf } from "../../harness/errors.js";
-import { linkFactor } from "../../harness/lab/link.js";
+import { linkFactor } from "../../harness/lab/link-factor.js";
 import { openLocalLab } from "../../harness/lab/local/local-lab.js";
 import { tuningFactor } from "../../harness/lab/tuning.js";
 import {

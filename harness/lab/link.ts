@@ -1,6 +1,6 @@
 import type { Disclosure } from "../results/run.js";
-import { type Factor, type Levels, settingOf } from "../study/factor.js";
-import { rateFactor } from "../study/factor-kinds.js";
+import { type Levels, settingOf } from "../study/factor.js";
+import { linkFactor } from "./link-factor.js";
 
 /** A 1500-byte packet with its Ethernet header. */
 export const FRAME_BYTES = 1514;
@@ -9,15 +9,6 @@ const LEAST_RTT_MS = 10;
 /** Beyond this, buffers sized from it would overflow the kernel's 32-bit settings. */
 const LARGEST_BDP_BYTES = 40 * 2 ** 20;
 const BURST_MS = 1;
-
-export const linkFactor: Factor<number> = rateFactor({
-  name: "link",
-  help: "the rate towards the receiver, Ethernet headers included",
-  defaults: ["1gbit"],
-  minBps: 100e3,
-  maxBps: 100e9,
-  axisTitle: "link rate (Mbit/s)",
-});
 
 export interface Link {
   readonly rateBps: number;

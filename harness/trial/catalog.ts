@@ -1,4 +1,4 @@
-import { linkFactor } from "../lab/link.js";
+import { linkSourceFactors } from "../lab/link-factor.js";
 import { protocolFactor, protocolLabel } from "../lab/protocol.js";
 import { tuningFactor } from "../lab/tuning.js";
 import type { Probe } from "../probes/probe.js";
@@ -63,7 +63,7 @@ export function schemaOf(catalog: Catalog): Schema {
       programFactor("server", "the program that sends", servers, servers[0].name),
       protocolFactor,
       ...workload.factors,
-      linkFactor,
+      ...linkSourceFactors,
       tuningFactor,
       ...workload.browserFactors.map((factor) => ({ ...factor, only: inBrowser })),
       ...ownFactors("client", clients),
