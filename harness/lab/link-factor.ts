@@ -18,3 +18,7 @@ export function linkSourceOf(settings: Levels): LinkSource {
   const rate = settingOf(settings, linkFactor);
   return { label: linkFactor.label(rate), rate };
 }
+
+export function isTraceLink(settings: Levels): boolean {
+  return settings.link !== undefined && typeof linkSourceOf(settings).rate !== "number";
+}
