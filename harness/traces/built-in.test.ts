@@ -31,7 +31,7 @@ describe.each(TRACE_KINDS)("the built-in %s", (kind) => {
     const { rttMs, queue } = linkNamed(kind);
     firstTypicalRecipes(kind).forEach(({ seed, durationS }, index) => {
       const command = `quicgap trace synth ${kind} --seed ${seed} --duration ${durationS}s`;
-      expect(readFileSync(packagePath("traces", "README.md"), "utf8")).toContain(
+      expect(readFileSync(packagePath("traces", "README.md"), "utf8").replace(/ +/g, " ")).toContain(
         `| \`${kind}-${index + 1}.csv\` | ${rttMs} ms | ${queue} | \`${command}\` |`,
       );
     });
