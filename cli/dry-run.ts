@@ -2,6 +2,7 @@ import { LAB_LAYERS } from "../harness/machine/prepare.js";
 import { roughBytes, roughDuration } from "../harness/rough.js";
 import type { Estimate } from "../harness/run/estimate.js";
 import { type Job, layersOf } from "../harness/run/job.js";
+import { traceRecords } from "../harness/run/trace-copies.js";
 import { describeLevels, varyingFactors } from "../harness/study/naming.js";
 import { missingLayers } from "../harness/toolbox/layer.js";
 import { sum } from "../harness/trial/reading.js";
@@ -24,6 +25,7 @@ export function printDryRun(job: Job, estimate: Estimate, json: boolean | undefi
     study,
     cells,
     unsupported: plan.unsupported,
+    traces: traceRecords(plan),
     ...estimate,
     layersToBuild: layers.map(({ name }) => name),
     toolboxBytes,

@@ -8,6 +8,7 @@ import type { Run } from "../harness/results/run.js";
 import { estimate, requireDisk } from "../harness/run/estimate.js";
 import { execute } from "../harness/run/execute.js";
 import type { Job } from "../harness/run/job.js";
+import { traceRecords } from "../harness/run/trace-copies.js";
 import { progressOf } from "../harness/stats/next-block.js";
 import { shellWord } from "../harness/study/restate.js";
 import { describeSize, printDryRun } from "./dry-run.js";
@@ -15,6 +16,7 @@ import { watchForInterruption } from "./interruption.js";
 import { defaultRunDir, shownPath, userPath } from "./paths.js";
 import type { StudyCommandFlags } from "./study-flags.js";
 import { terminalProgress } from "./terminal-progress.js";
+import { traceReadings } from "./trace-readings.js";
 
 async function finish(job: Job, runDir: string, json: boolean | undefined): Promise<void> {
   // Its chart library takes a second to load, which bad input should not wait for.
@@ -47,6 +49,10 @@ async function measureAndFinish(
   }
 }
 
+function sayReadings({ plan }: Job): void {
+  for (const line of traceReadings(traceRecords(plan))) terminalProgress.say(line);
+}
+
 /** `name` goes into the default folder's name. */
 export async function startRun(job: Job, name: string, flags: StudyCommandFlags): Promise<void> {
   const chooseFolder = (): string => {
@@ -56,6 +62,7 @@ export async function startRun(job: Job, name: string, flags: StudyCommandFlags)
   };
   const size = estimate(job);
   requireDisk(size, chooseFolder());
+  sayReadings(job);
   if (flags.dryRun) return printDryRun(job, size, flags.json);
 
   terminalProgress.say(describeSize(job, size));
@@ -70,6 +77,7 @@ export async function resumeRun(job: Job, runDir: string, json: boolean | undefi
     progressOf(job.study, job.plan, job.schema, trials).pending === 0;
   if (isOver(readRun(runDir))) return finish(job, runDir, json);
 
+  sayReadings(job);
   const stop = watchForInterruption();
   using _machine = await claimMachine(terminalProgress, stop);
   // Read again, since the run that this one waited for may have been this very one.

@@ -21,6 +21,10 @@ function studyPath(source: string): string {
 
 export async function studyCommand(source: string, flags: StudyCommandFlags): Promise<void> {
   const path = studyPath(source);
-  const study = studyFromFile(path, catalogs.map(schemaOf), { options: flags, set: flags.set ?? [] });
+  const study = studyFromFile(path, catalogs.map(schemaOf), {
+    options: flags,
+    set: flags.set ?? [],
+    folder: userPath("."),
+  });
   await startRun(jobOf(study, catalogFor(study.workload)), parse(path).name, flags);
 }

@@ -18,14 +18,14 @@ export function writeFailure(path: string, error: unknown, ...hints: string[]): 
 }
 
 /** Readers see the old text or the new, never a part, whatever happens to the process or the disk. */
-export function writeAtomically(path: string, text: string): void {
+export function writeAtomically(path: string, content: string | Uint8Array): void {
   const temporary = join(dirname(path), `.${basename(path)}.${randomBytes(4).toString("hex")}.tmp`);
   let created = false;
   try {
     const file = openSync(temporary, "wx");
     created = true;
     try {
-      writeFileSync(file, text);
+      writeFileSync(file, content);
       fsyncSync(file);
     } finally {
       closeSync(file);

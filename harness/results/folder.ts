@@ -1,5 +1,5 @@
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { codeOf, InputError } from "../errors.js";
 import { isDiskFull, writeAtomically, writeFailure } from "./atomic-write.js";
 import { RUN_FILES } from "./files.js";
@@ -11,8 +11,15 @@ import { parseTrialLog } from "./trial-log.js";
 export { requireFreshFolder } from "./fresh-folder.js";
 export { openTrialLog, type TrialLog } from "./trial-log.js";
 
-/** Starts a run with no trials. Of several processes that race for one folder, one succeeds. */
-export function createRun(dir: string, header: RunHeader): void {
+/**
+ * Starts a run with no trials. Of several processes that race for one folder, one succeeds. `inputs`, by their
+ * paths within the folder, are on disk before the header, so that whatever is a run can be resumed.
+ */
+export function createRun(
+  dir: string,
+  header: RunHeader,
+  inputs: ReadonlyMap<string, Uint8Array> = new Map(),
+): void {
   requireFreshFolder(dir);
   const log = join(dir, RUN_FILES.trials);
   try {
@@ -24,11 +31,21 @@ export function createRun(dir: string, header: RunHeader): void {
     throw isDiskFull(error) ? writeFailure(log, error) : unusableFolder(dir, causeOf(error));
   }
   try {
+    for (const [path, bytes] of inputs) writeInput(join(dir, path), bytes);
     writeAtomically(join(dir, RUN_FILES.header), `${JSON.stringify(header, null, 2)}\n`);
   } catch (error) {
     rmSync(log, { force: true });
     throw error;
   }
+}
+
+function writeInput(path: string, bytes: Uint8Array): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+  } catch (error) {
+    throw writeFailure(path, error);
+  }
+  writeAtomically(path, bytes);
 }
 
 /** Reads and checks a run, finished or not. It changes nothing, so a run in progress may be read too. */

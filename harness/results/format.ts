@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../errors.js";
 import { VERDICTS } from "../study/study.js";
+import { parseCopyPath } from "../traces/copy-path.js";
 import { FORMAT_VERSION, type RunHeader } from "./run.js";
 import type { Trial } from "./trial.js";
 
@@ -8,7 +9,15 @@ import type { Trial } from "./trial.js";
 
 const texts = z.array(z.string());
 const textByName = z.record(z.string(), z.string());
-const level = z.union([z.string(), z.looseObject({ name: z.string(), sets: textByName })]);
+const members = z.looseObject({
+  factor: z.string(),
+  key: z.string(),
+  files: z.array(z.looseObject({ name: z.string(), level: z.string() })),
+});
+const level = z.union([
+  z.string(),
+  z.looseObject({ name: z.string(), sets: textByName, members: members.optional() }),
+]);
 
 const study = z.looseObject({
   title: z.string().optional(),
@@ -41,6 +50,19 @@ const tuningChange = z.looseObject({
   why: z.string(),
 });
 
+const traceRecord = z.looseObject({
+  link: z.string(),
+  trace: z.string().optional(),
+  path: z.string().refine((path) => parseCopyPath(path) !== undefined, "not a path under traces/"),
+  sha256: z.string(),
+  synthetic: z.boolean(),
+  options: z.looseObject({ format: z.string().optional(), unit: z.string().optional() }),
+  format: z.string(),
+  reading: z.string(),
+  durationS: z.number().positive(),
+  meanMbps: z.number(),
+});
+
 const header: z.ZodType<RunHeader> = z.looseObject({
   formatVersion: z.int().positive(),
   startedAt: z.string(),
@@ -52,6 +74,7 @@ const header: z.ZodType<RunHeader> = z.looseObject({
     notes: texts,
     unequal: texts,
   }),
+  traces: z.array(traceRecord).optional(),
 });
 
 /** JSON spells NaN and infinity as null; such a value was not measured. */

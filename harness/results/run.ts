@@ -1,4 +1,5 @@
 import type { Study } from "../study/study.js";
+import type { TraceRecord } from "../traces/record.js";
 import type { Trial } from "./trial.js";
 
 export const FORMAT_VERSION = 1;
@@ -54,6 +55,8 @@ export interface RunHeader {
   readonly seed: number;
   readonly environment: Environment;
   readonly setup: Setup;
+  /** Absent where no link is a trace. */
+  readonly traces?: readonly TraceRecord[];
 }
 
 export interface Run {

@@ -14,14 +14,17 @@ import { cachePath, makeCacheFolder } from "../toolbox/cache.js";
 import { describeEnvironment, describeSetup } from "./describe.js";
 import { type Job, layersOf } from "./job.js";
 import { type Planner, runBlocks } from "./runner.js";
+import { traceCopies, traceRecords } from "./trace-copies.js";
 
 /** Also what a killed run left behind. The caller has claimed the machine, so no other run uses it. */
 export function discardContent(): void {
   rmSync(cachePath("content"), { recursive: true, force: true });
 }
 
-function begin(job: Job, runDir: string, environment: Environment): Run {
+/** Writes all that a run's folder holds before its first trial. */
+export function begin(job: Job, runDir: string, environment: Environment): Run {
   const { study } = job;
+  const traces = traceRecords(job.plan);
   const header = {
     formatVersion: FORMAT_VERSION,
     startedAt: new Date().toISOString(),
@@ -29,8 +32,9 @@ function begin(job: Job, runDir: string, environment: Environment): Run {
     seed: study.seed,
     environment,
     setup: describeSetup(job),
+    ...(traces.length > 0 && { traces }),
   };
-  createRun(runDir, header);
+  createRun(runDir, header, traceCopies(study));
   writeAtomically(join(runDir, RUN_FILES.study), studyFileText(study));
   return { header, trials: [] };
 }

@@ -1,5 +1,5 @@
 import type { Cell, Factor, Levels } from "./factor.js";
-import type { Level, Schema, Study } from "./study.js";
+import type { Level, Members, Schema, Study } from "./study.js";
 
 /** The key in a cell's `factors` that tells the copies of a level given twice apart. */
 export const REPEAT = "repeat";
@@ -11,6 +11,10 @@ export interface Choice {
   readonly index: number;
   readonly name: string;
   readonly sets: Levels;
+  /** What results show for each factor of `sets`. */
+  readonly shows: Levels;
+  /** For a folder, which has an entry for each of its files. */
+  readonly member?: { readonly key: string; readonly name: string };
   /** Which copy it is, for a level given more than once. */
   readonly repeat: number | undefined;
 }
@@ -41,13 +45,39 @@ export function repeatOf(choices: Iterable<Choice>): string | undefined {
   return copies.length === 0 ? undefined : copies.join(".");
 }
 
-function choicesOf(key: string, levels: readonly Level[]): Choice[] {
+export function membersOf(level: Level): Members | undefined {
+  return typeof level === "string" ? undefined : level.members;
+}
+
+function shownLevels(sets: Levels, schema: Schema): Levels {
+  return Object.fromEntries(
+    Object.entries(sets).map(([name, level]) => [
+      name,
+      schema.factors.find((factor) => factor.name === name)?.files?.nameOf(level) ?? level,
+    ]),
+  );
+}
+
+function withMembers(choice: Choice, members: Members | undefined): Choice[] {
+  if (members === undefined) return [choice];
+  return members.files.map(({ name, level }) => ({
+    ...choice,
+    sets: { ...choice.sets, [members.factor]: level },
+    member: { key: members.key, name },
+  }));
+}
+
+function choicesOf(key: string, levels: readonly Level[], schema: Schema): Choice[] {
   const counts = new Map<string, number>();
-  const numbered = levels.map((level, index) => {
+  const numbered = levels.flatMap((level, index) => {
     const name = nameOf(level);
     const repeat = counts.get(name) ?? 0;
     counts.set(name, repeat + 1);
-    return { key, index, name, sets: setsOf(key, level), repeat };
+    const sets = setsOf(key, level);
+    return withMembers(
+      { key, index, name, sets, shows: shownLevels(sets, schema), repeat },
+      membersOf(level),
+    );
   });
   return numbered.map((choice) =>
     counts.get(choice.name) === 1 ? { ...choice, repeat: undefined } : choice,
@@ -56,7 +86,7 @@ function choicesOf(key: string, levels: readonly Level[]): Choice[] {
 
 function dimensionsOf(factors: Study["factors"], schema: Schema): Dimension[] {
   return Object.entries(factors).map(([key, levels]) => {
-    const choices = choicesOf(key, levels);
+    const choices = choicesOf(key, levels, schema);
     const names = new Set(choices.flatMap((choice) => Object.keys(choice.sets)));
     const conditions = schema.factors.flatMap(({ name, only }) => (only && names.has(name) ? [only] : []));
     return { choices, conditions: conditions.length === names.size ? conditions : [] };
@@ -116,18 +146,20 @@ function chosenCell(choices: readonly Choice[], dropped: ReadonlySet<string>): C
   const settings: Record<string, string> = {};
   // A map, because the user's own keys may be any text, such as "__proto__".
   const shown = new Map<string, string>();
-  for (const { key, name, sets } of choices) {
+  for (const { key, name, sets, shows, member } of choices) {
     shown.set(key, name);
     for (const [factor, level] of Object.entries(sets)) {
       if (dropped.has(factor)) continue;
       settings[factor] = level;
-      if (factor !== key) shown.set(factor, level);
+      if (factor !== key) shown.set(factor, shows[factor] ?? level);
     }
+    if (member) shown.set(member.key, member.name);
   }
   const repeat = repeatOf(choices);
   if (repeat !== undefined) shown.set(REPEAT, repeat);
+  const memberKey = choices.find(({ member }) => member)?.member?.key;
   return {
-    cell: { factors: Object.fromEntries(shown), settings },
+    cell: { factors: Object.fromEntries(shown), settings, ...(memberKey && { memberKey }) },
     choices: new Map(choices.map((choice) => [choice.key, choice])),
   };
 }

@@ -16,12 +16,14 @@ export interface DraftSetting {
 
 /** A plain level, perhaps with a name, or a name for several settings. */
 export type DraftLevel =
-  | { readonly name?: Given; readonly level: Given }
+  | { readonly name?: Given; readonly level: Given; readonly undivided?: Given }
   | { readonly name: Given; readonly settings: readonly DraftSetting[] };
 
 export interface DraftFactor {
   readonly key: Given;
   readonly levels: readonly DraftLevel[];
+  /** Where its relative paths start. */
+  readonly folder: string;
 }
 
 export const SINGLE_OPTIONS = [
@@ -78,8 +80,19 @@ export function freeText(given: Given, kind: string): string {
 /** Reads `LEVEL` or `NAME=LEVEL`. The last `=` divides them, so a name may hold others. */
 export function labelledLevel(given: Given): DraftLevel {
   const sign = given.text.lastIndexOf("=");
-  if (sign < 0) return { level: given };
+  return sign < 0 ? { level: given } : dividedAt(given, sign);
+}
+
+/** A path may hold `=` too, so the longest ending that is one is the level. */
+export function labelledPath(given: Given, exists: (text: string) => boolean): DraftLevel {
+  if (exists(given.text.trim())) return { level: given };
+  const sign = [...given.text.matchAll(/=/g)].find(({ index }) => exists(given.text.slice(index + 1).trim()));
+  return sign === undefined ? labelledLevel(given) : dividedAt(given, sign.index);
+}
+
+function dividedAt(given: Given, sign: number): DraftLevel {
   return {
+    undivided: given,
     name: { ...given, text: given.text.slice(0, sign) },
     level: { ...given, text: given.text.slice(sign + 1) },
   };

@@ -1,6 +1,30 @@
 /** Factor names, each with one level as text. */
 export type Levels = Readonly<Record<string, string>>;
 
+/** One of the files that a folder stands for. */
+export interface Member {
+  /** Its path within the folder. */
+  readonly name: string;
+  /** The canonical level of this file alone. */
+  readonly level: string;
+}
+
+/** How a factor takes files and folders as levels. Their canonical level follows from name and content. */
+export interface FileLevels {
+  /** The key in a cell's `factors` that names a folder's file, and the unit of a pooled comparison: "trace". */
+  readonly memberKey: string;
+  /** Whether the text is the path of something. `folder` is where a relative path starts. */
+  exists(text: string, folder: string): boolean;
+  /** Any level as typed, file or not, made canonical. Throws an `InputError` that names the cause. */
+  resolve(text: string, folder: string): { readonly level: string; readonly members?: readonly Member[] };
+  /** Throws an `InputError` if the cell's file cannot be used, which other factors may decide. */
+  check(settings: Levels): void;
+  /** What results show for a canonical level. It reads no file. */
+  nameOf(level: string): string;
+  /** What to type, in a run's folder, for a canonical level. */
+  typed(level: string): string;
+}
+
 /** A setting that a study may vary. Flags, help, validation and report axes all come from this. */
 export interface Factor<T = unknown> {
   /** The flag's name. A dotted name has no flag of its own and goes through `--set`. */
@@ -14,6 +38,7 @@ export interface Factor<T = unknown> {
   readonly only?: { readonly needs: string; holds(settings: Levels): boolean };
   /** For a factor that can be a chart's x axis. */
   readonly axis?: { readonly title: string; position(value: T): number };
+  readonly files?: FileLevels;
   /** Throws an `InputError` that quotes the text and names the cause. */
   parse(text: string): T;
   /** The one spelling that results use: "1gbit". `parse` reads it back to the same value. */
@@ -28,6 +53,8 @@ export interface Cell {
   readonly factors: Levels;
   /** What the lab runs: the canonical level of each declared factor, with names resolved. */
   readonly settings: Levels;
+  /** For a cell of a folder: the key in `factors` that names its file. */
+  readonly memberKey?: string;
 }
 
 /** The cell's value of a factor that has a default and applies to it. */

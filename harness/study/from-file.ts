@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { InputError } from "../errors.js";
 import {
   type DraftFactor,
@@ -24,6 +25,8 @@ type Key = (typeof KEYS)[number];
 export interface StudyOverrides {
   readonly options: StudyOptions;
   readonly set: readonly string[];
+  /** Where the relative paths of `set` start. Those of the file start beside it. */
+  readonly folder?: string;
 }
 
 function keyCalled(text: string): Key | undefined {
@@ -63,7 +66,7 @@ function levelsOf(value: Tree, key: Given): DraftLevel[] {
   });
 }
 
-function factorsOf(factors: Tree | undefined): DraftFactor[] {
+function factorsOf(factors: Tree | undefined, folder: string): DraftFactor[] {
   if (factors === undefined || (factors.kind === "text" && factors.text === "")) return [];
   if (factors.kind !== "mapping") {
     throw errorAt(
@@ -75,7 +78,7 @@ function factorsOf(factors: Tree | undefined): DraftFactor[] {
   return factors.entries.map(({ key, value }) => {
     const isMisplaced = keyCalled(key.text) !== undefined && value.kind !== "mapping";
     const hint = `${quoted(key.text)} belongs at the top level, not under "factors".`;
-    return { key: isMisplaced ? { ...key, hint } : key, levels: levelsOf(value, key) };
+    return { key: isMisplaced ? { ...key, hint } : key, levels: levelsOf(value, key), folder };
   });
 }
 
@@ -136,8 +139,8 @@ export function studyFromFile(path: string, schemas: readonly Schema[], override
   const tree = parseTree(readStudyText(path), path);
   const entries = topLevelOf(tree, schemas);
   const schema = schemaOf(entries.get("workload"), tree, schemas);
-  const set = factorsFromSet(overrides.set);
-  const kept = factorsOf(entries.get("factors")?.value).filter(
+  const set = factorsFromSet(overrides.set, overrides.folder);
+  const kept = factorsOf(entries.get("factors")?.value, dirname(path)).filter(
     ({ key }) => !set.some((override) => override.key.text === key.text),
   );
   const draft = {

@@ -20,6 +20,8 @@ export interface StudyFlags {
   /** Each as typed: "name=a,b". */
   readonly set: readonly string[];
   readonly options: StudyOptions;
+  /** Where relative paths start; by default, the working directory. */
+  readonly folder?: string;
 }
 
 /** "failOn" is "fail-on". */
@@ -32,14 +34,15 @@ function splitList(list: string): string[] {
   return list.split(/(?<!\\),/).map((item) => item.replaceAll("\\,", ","));
 }
 
-function factorFromList(name: string, list: string, where: string): DraftFactor {
+function factorFromList(name: string, list: string, where: string, folder = "."): DraftFactor {
   return {
+    folder,
     key: { text: name, where },
     levels: splitList(list).map((text) => labelledLevel({ text, where })),
   };
 }
 
-export function factorsFromSet(set: readonly string[]): DraftFactor[] {
+export function factorsFromSet(set: readonly string[], folder?: string): DraftFactor[] {
   return set.map((assignment) => {
     const sign = assignment.indexOf("=");
     if (sign < 0) {
@@ -49,7 +52,7 @@ export function factorsFromSet(set: readonly string[]): DraftFactor[] {
         "Write NAME=LEVEL or NAME=LEVEL,LEVEL.",
       );
     }
-    return factorFromList(assignment.slice(0, sign).trim(), assignment.slice(sign + 1), "--set");
+    return factorFromList(assignment.slice(0, sign).trim(), assignment.slice(sign + 1), "--set", folder);
   });
 }
 
@@ -69,10 +72,13 @@ export function optionsFromFlags(flags: StudyOptions): DraftOptions {
 
 export function studyFromFlags(schema: Schema, flags: StudyFlags): Study {
   const factors = Object.entries(flags.factors).map(([name, list]) =>
-    factorFromList(name, list, `--${name}`),
+    factorFromList(name, list, `--${name}`, flags.folder),
   );
   return studyFromDraft(
-    { factors: [...factors, ...factorsFromSet(flags.set)], options: optionsFromFlags(flags.options) },
+    {
+      factors: [...factors, ...factorsFromSet(flags.set, flags.folder)],
+      options: optionsFromFlags(flags.options),
+    },
     schema,
   );
 }

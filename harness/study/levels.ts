@@ -1,15 +1,26 @@
 import { REPEAT } from "./cells.js";
-import { at, type DraftFactor, type DraftLevel, errorAt, freeText, type Given, placed } from "./draft.js";
+import {
+  at,
+  type DraftFactor,
+  type DraftLevel,
+  errorAt,
+  freeText,
+  type Given,
+  labelledPath,
+  placed,
+} from "./draft.js";
 import type { Factor } from "./factor.js";
 import { canonicalValue } from "./naming.js";
 import { unknownName } from "./nearest.js";
 import { quoted } from "./quoted.js";
-import type { Level, Schema } from "./study.js";
+import type { Level, Members, Schema } from "./study.js";
 
 export interface Setting {
   readonly factor: Factor;
   /** Canonical. */
   readonly level: string;
+  /** For a folder. */
+  readonly members?: Members;
   /** Absent for a default. */
   readonly given?: Given;
 }
@@ -36,33 +47,58 @@ function declaredFactor(name: Given, schema: Schema): Factor {
   throw placed(name, unknownName("factor", name.text, known));
 }
 
-function givenSetting(factor: Factor, given: Given): Setting {
+function givenSetting(factor: Factor, given: Given, folder: string): Setting {
   const text = given.text.trim();
   if (text === "") throw errorAt(given, `a level of ${factor.name} is empty`);
-  return { factor, level: at(given, () => factor.canonical(factor.parse(text))), given };
+  const { files } = factor;
+  if (files === undefined)
+    return { factor, level: at(given, () => factor.canonical(factor.parse(text))), given };
+  const { level, members } = at(given, () => files.resolve(text, folder));
+  return {
+    factor,
+    level,
+    given,
+    ...(members && { members: { factor: factor.name, key: files.memberKey, files: members } }),
+  };
+}
+
+function ownName({ factor, level }: Setting): string {
+  return factor.files?.nameOf(level) ?? level;
 }
 
 function defaultSettings(factor: Factor): Setting[] {
   return factor.defaults.map((text) => ({ factor, level: factor.canonical(factor.parse(text)) }));
 }
 
-function readLevel(key: Given, draft: DraftLevel, schema: Schema): CheckedLevel {
+function readLevel(key: Given, draft: DraftLevel, schema: Schema, folder: string): CheckedLevel {
   if ("settings" in draft) {
     const settings = draft.settings.map(({ factor, level }) =>
-      givenSetting(declaredFactor(factor, schema), level),
+      givenSetting(declaredFactor(factor, schema), level, folder),
     );
     return { name: freeText(draft.name, "level's name"), where: draft.name.where, settings };
   }
-  const setting = givenSetting(declaredFactor(key, schema), draft.level);
-  const name = draft.name === undefined ? setting.level : freeText(draft.name, "level's name");
+  const factor = declaredFactor(key, schema);
+  const setting = givenSetting(factor, draft.level, folder);
+  const name = draft.name === undefined ? ownName(setting) : freeText(draft.name, "level's name");
   return { name, where: draft.level.where, settings: [setting] };
+}
+
+function withPathsWhole({ key, levels, folder }: DraftFactor, schema: Schema): readonly DraftLevel[] {
+  const files = schema.factors.find(({ name }) => name === key.text)?.files;
+  return levels.map((level) =>
+    files && "undivided" in level && level.undivided
+      ? labelledPath(level.undivided, (text) => files.exists(text, folder))
+      : level,
+  );
 }
 
 /** The level as a study holds it: plain text, unless it has a name of its own or sets other factors. */
 export function storedLevel(key: string, { name, settings }: CheckedLevel): Level {
   const [first, ...rest] = settings;
   if (rest.length === 0 && first?.factor.name === key && first.level === name) return name;
-  return { name, sets: Object.fromEntries(settings.map(({ factor, level }) => [factor.name, level])) };
+  const sets = Object.fromEntries(settings.map(({ factor, level }) => [factor.name, level]));
+  const members = settings.find((setting) => setting.members)?.members;
+  return { name, sets, ...(members && { members }) };
 }
 
 function refuseAmbiguousNames(key: string, levels: readonly CheckedLevel[], schema: Schema): void {
@@ -74,9 +110,17 @@ function refuseAmbiguousNames(key: string, levels: readonly CheckedLevel[], sche
   for (const level of levels) {
     const { name, settings } = level;
     const meaning = settings.map((setting) => `${setting.factor.name} ${setting.level}`).join(" with ");
-    const ownLevel = settings.find(({ factor }) => factor === own)?.level;
-    const spellsAnother = own !== undefined && name !== ownLevel && canonicalValue(own, name) !== undefined;
+    const ownSetting = settings.find(({ factor }) => factor === own);
+    const isOwnName = ownSetting !== undefined && name === ownName(ownSetting);
+    const spellsAnother = own !== undefined && !isOwnName && canonicalValue(own, name) !== undefined;
     const other = spellsAnother ? `${key} ${name}` : (meanings.get(name) ?? meaning);
+    if (other !== meaning && isOwnName && name !== ownSetting.level) {
+      throw errorAt(
+        level,
+        `two levels of ${key} would both be called ${quoted(name)}`,
+        `Give this one a name of its own: NAME=${ownSetting.given?.text}`,
+      );
+    }
     if (other !== meaning) {
       throw errorAt(
         level,
@@ -94,7 +138,9 @@ export function checkKey(draft: DraftFactor, schema: Schema): CheckedKey {
   if (key === REPEAT) {
     throw errorAt(draft.key, `${quoted(key)} cannot be a factor: results use it for a level given twice`);
   }
-  const given = draft.levels.map((level) => readLevel({ ...draft.key, text: key }, level, schema));
+  const given = withPathsWhole(draft, schema).map((level) =>
+    readLevel({ ...draft.key, text: key }, level, schema, draft.folder),
+  );
   if (given.length === 0) throw errorAt(draft.key, `${quoted(key)} has no levels`);
   const owns = schema.factors.filter(
     (factor) =>

@@ -28,8 +28,11 @@ function baselineFinder(
   return (candidate) =>
     shapes.flatMap(({ cells, keys, indexes }) => {
       const shared = keys.filter((key) => candidate.choices.has(key));
-      const placeOf = ({ choices }: ChosenCell): string =>
-        shared.map((key) => choices.get(key)?.index).join();
+      const placeOf = ({ choices, cell }: ChosenCell): string =>
+        [
+          ...shared.map((key) => choices.get(key)?.index),
+          cell.memberKey && cell.factors[cell.memberKey],
+        ].join();
       const indexName = JSON.stringify(shared);
       const index = indexes.get(indexName) ?? groupBy(cells, placeOf);
       indexes.set(indexName, index);

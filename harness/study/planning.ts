@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { type ChosenCell, expandCells, setsOf } from "./cells.js";
+import { type ChosenCell, expandCells, membersOf, nameOf, setsOf } from "./cells.js";
 import { unknownName } from "./nearest.js";
 import { pairCells } from "./pairs.js";
 import type { Plan, UnsupportedCell } from "./plan.js";
@@ -13,10 +13,24 @@ export function keyThatSets(factors: Study["factors"], name: string): string | u
   )?.[0];
 }
 
+/** A pooled comparison pairs each file with itself, so every side needs the same ones. */
+function requireSameMembers(compare: string, levels: readonly Level[]): readonly Level[] {
+  const group = levels.find(membersOf);
+  if (group === undefined) return levels;
+  const namesIn = (level: Level): string => JSON.stringify(membersOf(level)?.files.map(({ name }) => name));
+  const other = levels.find((level) => namesIn(level) !== namesIn(group));
+  if (other === undefined) return levels;
+  const unit = membersOf(group)?.key;
+  throw new InputError(
+    `cannot compare ${quoted(compare)}: ${quoted(nameOf(group))} is a group, and ${quoted(nameOf(other))} has no ${unit}s of the same names to pair with it`,
+    `Compare another factor, or give single ${unit}s as the levels.`,
+  );
+}
+
 /** The levels of the key to compare. Throws an `InputError` if the study has no such key. */
 export function comparedLevels(factors: Study["factors"], compare: string, schema: Schema): readonly Level[] {
   const levels = Object.hasOwn(factors, compare) ? factors[compare] : undefined;
-  if (levels !== undefined) return levels;
+  if (levels !== undefined) return requireSameMembers(compare, levels);
   const key = keyThatSets(factors, compare);
   if (key !== undefined) {
     throw new InputError(

@@ -87,10 +87,13 @@ export function studyFileText(study: Study): string {
 }
 
 /** Undefined where a flag cannot say it. */
-function levelText(key: string, level: Level): string | undefined {
+function levelText(key: string, level: Level, schema: Schema): string | undefined {
   const value = typeof level === "string" ? level : labelledBy(key, level.sets);
   if (value === undefined || value.includes("=") || value.endsWith("\\")) return undefined;
-  return (typeof level === "string" ? value : `${level.name}=${value}`).replaceAll(",", "\\,");
+  const files = schema.factors.find(({ name }) => name === key)?.files;
+  const typed = files?.typed(value) ?? value;
+  const hasOwnName = typeof level === "string" || level.name === files?.nameOf(value);
+  return (hasOwnName ? typed : `${level.name}=${typed}`).replaceAll(",", "\\,");
 }
 
 function flagWords(name: string, value: string): string[] {
@@ -105,7 +108,7 @@ export function shellWord(word: string): string {
 export function repeatCommand(study: Study, schema: Schema): string {
   const words = ["quicgap", study.workload];
   for (const [key, levels] of Object.entries(study.factors)) {
-    const texts = levels.map((level) => levelText(key, level));
+    const texts = levels.map((level) => levelText(key, level, schema));
     if (texts.includes(undefined)) return `quicgap study ${STUDY_FILE_NAME}`;
     words.push(...(key.includes(".") ? ["--set", `${key}=${texts.join()}`] : flagWords(key, texts.join())));
   }

@@ -1,5 +1,5 @@
 import { type ChosenCell, expandCells } from "./cells.js";
-import { type Draft, errorAt } from "./draft.js";
+import { at, type Draft, errorAt } from "./draft.js";
 import type { Factor } from "./factor.js";
 import {
   type CheckedKey,
@@ -31,6 +31,17 @@ export function keysOf(draft: Draft, schema: Schema): CheckedKey[] {
       }
       owners.set(factor, key);
     }
+  }
+  const memberKeys = given.flatMap(({ levels }) =>
+    levels.flatMap(({ settings }) => settings.flatMap(({ members }) => members?.key ?? [])),
+  );
+  const taken = given.find(({ key }) => memberKeys.includes(key));
+  if (taken !== undefined) {
+    throw errorAt(
+      taken,
+      `${quoted(taken.key)} cannot be a factor here: results use it for the files of a group`,
+      "Choose another name.",
+    );
   }
   const defaults = schema.factors.filter((factor) => !owners.has(factor) && factor.defaults.length > 0);
   const rank = ({ owns }: CheckedKey): number => schema.factors.findIndex((factor) => owns.includes(factor));
@@ -73,6 +84,18 @@ function isKept({ factor, level, given }: Setting, owner: CheckedLevel, isUsed: 
   return isUsed;
 }
 
+function checkFiles(keys: readonly CheckedKey[], cells: readonly ChosenCell[]): void {
+  for (const { key, owns, levels } of keys) {
+    for (const { files } of owns) {
+      if (files === undefined) continue;
+      for (const { cell, choices } of cells) {
+        const level = levels[choices.get(key)?.index ?? -1];
+        if (level !== undefined) at(level, () => files.check(cell.settings));
+      }
+    }
+  }
+}
+
 /** Drops the defaults that no cell has, and refuses given settings that none has, or a study that cannot run. */
 export function withoutUnused(keys: readonly CheckedKey[], draft: Draft, schema: Schema): CheckedKey[] {
   const cells = expandCells(factorsOf(keys), schema);
@@ -86,6 +109,7 @@ export function withoutUnused(keys: readonly CheckedKey[], draft: Draft, schema:
     }));
     return used.size === 0 ? [] : [{ ...key, levels }];
   });
+  checkFiles(keys, cells);
   const reasons = new Set(cells.map(({ cell }) => schema.unsupported(cell.settings)));
   if (!reasons.has(undefined)) {
     throw errorAt(draft, "no cell of this study can be run", ...[...reasons].map(String));

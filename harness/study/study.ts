@@ -1,4 +1,4 @@
-import type { Factor, Levels } from "./factor.js";
+import type { Factor, Levels, Member } from "./factor.js";
 import type { Metric } from "./metric.js";
 
 /** What may be studied with one workload: all that planning, statistics and reports know of the plug-ins. */
@@ -14,10 +14,19 @@ export interface Schema {
   unsupported(settings: Levels): string | undefined;
 }
 
-/** A level that the user named. It sets one factor or several, each to a canonical level. */
+/** The files of a folder. Each makes cells of its own, with its level as the setting of `factor`. */
+export interface Members {
+  readonly factor: string;
+  /** The factor's `memberKey`. */
+  readonly key: string;
+  readonly files: readonly Member[];
+}
+
+/** A level named by the user or after its file. It sets one factor or several, each to a canonical level. */
 export interface NamedLevel {
   readonly name: string;
   readonly sets: Levels;
+  readonly members?: Members;
 }
 
 export type Level = string | NamedLevel;
