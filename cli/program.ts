@@ -3,6 +3,7 @@ import { packageVersion } from "../harness/package-root.js";
 import { schemaOf } from "../harness/trial/catalog.js";
 import { catalogs } from "./catalog.js";
 import { addFactorFlags, addStudyFlags, factorFlagsOf, type StudyCommandFlags } from "./study-flags.js";
+import { addTraceCommands } from "./trace-program.js";
 
 export interface JsonFlag {
   readonly json?: boolean;
@@ -67,9 +68,11 @@ export function createProgram(): Command {
       (await import("./commands/compare.js")).compareCommand(baseline, candidate, flags),
     );
 
+  addTraceCommands(program, JSON_HELP);
+
   program
     .command("list")
-    .description("list the workloads, clients, servers, factors, metrics and built-in studies")
+    .description("list the workloads, clients, servers, factors, metrics, studies, links and traces")
     .option("--json", JSON_HELP)
     .action(async (flags: JsonFlag) => (await import("./commands/list.js")).listCommand(flags));
 

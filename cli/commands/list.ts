@@ -1,4 +1,6 @@
 import { isBuilt } from "../../harness/toolbox/layer.js";
+import { BUILT_IN_LINKS } from "../../harness/traces/built-in.js";
+import { libraryNames, libraryPath } from "../../harness/traces/library.js";
 import { schemaOf } from "../../harness/trial/catalog.js";
 import type { Program } from "../../harness/trial/plugin.js";
 import { builtInStudy, builtInStudyNames } from "../built-in-studies.js";
@@ -25,6 +27,8 @@ export function listCommand({ json }: JsonFlag): void {
     clients: clients.map(describe),
     servers: servers.map(describe),
     studies: builtInStudyNames().map((name) => ({ name, help: builtInStudy(name).title ?? "" })),
+    links: BUILT_IN_LINKS,
+    traces: libraryNames().map((name) => ({ name, path: libraryPath(name) })),
     layers: allLayers().map((layer) => ({ name: layer.name, help: layer.title, built: isBuilt(layer) })),
   };
   const section = (title: string, rows: readonly { name: string; help: string }[]): string =>
@@ -35,6 +39,19 @@ export function listCommand({ json }: JsonFlag): void {
       section("Clients", listing.clients),
       section("Servers", listing.servers),
       section("Built-in studies", listing.studies),
+      section(
+        "Built-in links",
+        listing.links.map(({ name, help, rttMs, queue }) => ({
+          name,
+          help: `${help} (RTT ${rttMs} ms, queue ${queue})`,
+        })),
+      ),
+      listing.traces.length === 0
+        ? "Your traces\n  none; `quicgap trace import` and `quicgap trace fetch` add them"
+        : section(
+            "Your traces",
+            listing.traces.map(({ name, path }) => ({ name, help: path ?? "" })),
+          ),
       ...schemas.flatMap(({ workload, factors, metrics }) => [
         section(
           `Factors of ${workload}`,

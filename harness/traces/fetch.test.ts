@@ -2,13 +2,13 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
+import { scratchCache } from "../scratch-folder.fixture.js";
 import { cacheHome } from "../toolbox/cache.js";
 import { fetchCollection } from "./fetch.js";
-import { useEmptyHome } from "./library.fixture.js";
 import { libraryPath } from "./library.js";
 
-useEmptyHome();
+beforeEach(() => void scratchCache());
 
 const PATHS = Array.from({ length: 20 }, (_, index) => `${index % 2 ? "4G" : "5G"}/trace_${index}`);
 const textOf = (path) => `# ${path}\n0 10\n1 20\n`;

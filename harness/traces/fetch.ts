@@ -37,7 +37,8 @@ async function download(url: string, signal: AbortSignal): Promise<Uint8Array> {
     if (!response.ok) throw failure(`${url} answered with HTTP status ${response.status}`);
     const chunks: Uint8Array[] = [];
     let totalBytes = 0;
-    for await (const chunk of response.body ?? []) {
+    const reader = response.body?.getReader();
+    for (let chunk = (await reader?.read())?.value; chunk; chunk = (await reader?.read())?.value) {
       totalBytes += chunk.length;
       if (totalBytes > MOST_FILE_BYTES) throw failure(`${url} is far larger than the trace of that name`);
       chunks.push(chunk);

@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
 import { InputError, MachineError } from "../errors.js";
+import { scratchCache } from "../scratch-folder.fixture.js";
 import { cacheHome, emptyCache } from "../toolbox/cache.js";
-import { useEmptyHome } from "./library.fixture.js";
 import { libraryFolder, libraryNames, libraryPath } from "./library.js";
 import { storeInLibrary } from "./library-store.js";
 
-useEmptyHome();
+beforeEach(() => void scratchCache());
 
 const files = (texts) => Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }));
 const store = (name, texts, mayReplace = false) => storeInLibrary(name, files(texts), mayReplace);

@@ -45,12 +45,13 @@ export function synthesise({ kind, seed, durationS }: Recipe): number[] {
   return rates.slice(0, durationS);
 }
 
-const FIRST_WORDS = "# Synthetic trace, not a recording";
+export const SYNTHETIC_NOTE =
+  "# Synthetic trace, not a recording: a model fitted to summary figures of Lumos5G.";
 
 /** The file says what it is and how to make it again, since it may travel far from here. */
 export function syntheticFile(recipe: Recipe): string {
   return [
-    `${FIRST_WORDS}: a model fitted to summary figures of Lumos5G.`,
+    SYNTHETIC_NOTE,
     `# quicgap trace synth ${recipe.kind} --seed ${recipe.seed} --duration ${recipe.durationS}s`,
     "time_s,rate_mbps",
     ...synthesise(recipe).map((rateMbps, timeS) => `${timeS},${rateMbps}`),
@@ -60,5 +61,5 @@ export function syntheticFile(recipe: Recipe): string {
 
 /** Whether `trace synth` wrote these bytes, whatever the file has been called since. */
 export function isSyntheticFile(bytes: Uint8Array): boolean {
-  return new TextDecoder().decode(bytes.subarray(0, 2 * FIRST_WORDS.length)).startsWith(FIRST_WORDS);
+  return new TextDecoder().decode(bytes.subarray(0, 2 * SYNTHETIC_NOTE.length)).startsWith(SYNTHETIC_NOTE);
 }

@@ -1,0 +1,19 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf, InputError, MachineError, messageOf } from "../harness/errors.js";
+import { quoted } from "../harness/study/quoted.js";
+import { shownPath } from "./paths.js";
+
+/** Writes the file that `--out` names, and the folders above it. */
+export function writeOutFile(path: string, text: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  } catch (error) {
+    const Failure = codeOf(error) === "ENOSPC" ? MachineError : InputError;
+    throw new Failure(
+      `cannot write ${quoted(shownPath(path))}: ${messageOf(error)}`,
+      "Name another file with --out.",
+    );
+  }
+}
