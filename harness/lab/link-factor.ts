@@ -1,7 +1,8 @@
-import { type Factor, type Levels, settingOf } from "../study/factor.js";
+import { type Cell, type Factor, type Levels, settingOf } from "../study/factor.js";
 import { choiceFactor } from "../study/factor-kinds.js";
 import { parseCopyPath } from "../traces/copy-path.js";
 import { parseTraceUnit, TRACE_FORMATS } from "../traces/formats.js";
+import type { TraceRecord } from "../traces/record.js";
 import { isSynthetic, storedFile, storedTrace } from "../traces/store.js";
 import type { ReadOptions } from "../traces/trace.js";
 import { builtInOf, isPath, linkRate, nameOfLevel, resolveLevel } from "./link-level.js";
@@ -72,9 +73,14 @@ const traceUnitFactor: Factor<string> = {
 /** `link`, and the factors that say how its files are read. */
 export const linkSourceFactors: readonly Factor[] = [linkFactor, traceFormatFactor, traceUnitFactor];
 
-export function readOptionsOf(settings: Levels): ReadOptions {
+function readOptionsOf(settings: Levels): ReadOptions {
   const [format, unit] = [settings[traceFormatFactor.name], settings[traceUnitFactor.name]];
   return { ...(format !== undefined && { format }), ...(unit !== undefined && { unit }) };
+}
+
+/** What finds the record of a cell's trace. */
+export function traceOfCell({ factors, settings }: Cell): Pick<TraceRecord, "link" | "path" | "options"> {
+  return { link: factors.link ?? "", path: settings.link ?? "", options: readOptionsOf(settings) };
 }
 
 const sources = new Map<string, LinkSource>();

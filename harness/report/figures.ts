@@ -65,7 +65,7 @@ export function changeInWords(comparison: Comparison, metric: Metric): string {
   const change = isDifference(comparison)
     ? `${changeText(comparison)} ${metric.unit}`.trim()
     : changeText(comparison);
-  if (comparison.ci95 === null) return `${change} (too few rounds for an interval)`;
+  if (comparison.ci95 === null) return `${change} (too few ${comparison.unit ?? "round"}s for an interval)`;
   const sign = isDifference(comparison) ? "" : "%";
   const [low, high] = ends(comparison, comparison.ci95);
   return `${change} (95% interval ${low}${sign} to ${high}${sign})`;

@@ -69,8 +69,9 @@ function compared(subject: Subject, comparisons: readonly Comparison[]): string[
   const claim = metric.better === undefined ? undirected : verdicts;
 
   const where = titles.comparison(top);
+  const across = top.unit === undefined ? "" : ` across ${counted(top.n, top.unit)}`;
   const change =
-    changeInWords(top, metric) + (comparisons.length > 1 && where !== "" ? ` with ${where}` : "");
+    changeInWords(top, metric) + across + (comparisons.length > 1 && where !== "" ? ` with ${where}` : "");
   return [
     `${opening}, ${claim(subject, comparisons, sidesOf(subject, top, candidates))}`,
     `${gapName(top, comparisons)} is ${change}${outlook(comparisons)}`,
@@ -143,5 +144,6 @@ function outlook(comparisons: readonly Comparison[]): string {
     return ", and more rounds without failures would tell";
   }
   const caveat = open.some(isWeakenedByCorrection) ? " before correcting for the number of comparisons" : "";
-  return `${caveat}, and more rounds would tell`;
+  const units = [...new Set(open.map(({ unit }) => `${unit ?? "round"}s`))];
+  return `${caveat}, and more ${listed(units)} would tell`;
 }

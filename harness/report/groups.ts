@@ -16,6 +16,8 @@ export interface Group {
   readonly failures: Comparison["failures"];
   /** The most pairs that any metric has. */
   readonly n: number;
+  /** What `n` counts, where it is pooled over a group of files. */
+  readonly unit: string | undefined;
 }
 
 interface OpenGroup extends Group {
@@ -35,11 +37,11 @@ export function groupsOf(comparisons: readonly Comparison[]): Group[] {
   const groups = new Map<string, OpenGroup>();
   let group: OpenGroup | undefined;
   for (const comparison of comparisons) {
-    const { factors, baseline, candidate, failures } = comparison;
+    const { factors, baseline, candidate, failures, unit } = comparison;
     // A group's comparisons mostly follow each other, and a large run has tens of thousands of them.
     if (group?.factors !== factors || group.baseline !== baseline || group.candidate !== candidate) {
       const key = groupKey(factors, baseline, candidate);
-      group = groups.get(key) ?? { factors, baseline, candidate, failures, byMetric: new Map(), n: 0 };
+      group = groups.get(key) ?? { factors, baseline, candidate, failures, unit, byMetric: new Map(), n: 0 };
       groups.set(key, group);
     }
     group.byMetric.set(comparison.metric, comparison);

@@ -8,6 +8,7 @@ import { setupSection } from "./sections/setup.js";
 import { sweepsSection } from "./sections/sweeps.js";
 import { tablesSection } from "./sections/tables.js";
 import { timelinesSection } from "./sections/timelines.js";
+import { tracesSection } from "./sections/traces.js";
 import { tuningSection } from "./sections/tuning.js";
 import { STYLESHEET } from "./stylesheet.js";
 import { cellTally, runNotes } from "./tallies.js";
@@ -20,6 +21,7 @@ const SECTIONS: readonly Section[] = [
   sweepsSection,
   tablesSection,
   timelinesSection,
+  tracesSection,
   failuresSection,
   warningsSection,
   unsupportedSection,

@@ -69,14 +69,24 @@ function blocks(
         (group.byMetric.get(metric.name)?.warnings ?? []).map((text) => `${metricHeading(metric)}: ${text}`),
       );
       return [
-        ...wrapped([title(group.factors), ...failed].join(", "), 0, 4),
+        ...wrapped(
+          [
+            title(group.factors),
+            ...(group.unit ? [`pooled over ${counted(group.n, group.unit)}`] : []),
+            ...failed,
+          ].join(", "),
+          0,
+          4,
+        ),
         ...comparisonTable(group, metrics, SIDES),
         ...warnings.flatMap((text) => wrapped(`Warning on ${text}`, 2, 4)),
       ];
     }),
     rows.some(isWeakenedByCorrection) ? wrapped(CORRECTION_NOTE, 0, 2) : [],
     shown.length < groups.length ? [cut] : [],
-    wrapped("The runs' trials are unpaired (Welch's t), so drift between the runs counts as a change."),
+    wrapped(
+      `The runs' trials are unpaired${groups.some(({ unit }) => unit) ? "" : " (Welch's t)"}, so drift between the runs counts as a change.`,
+    ),
   ];
 }
 

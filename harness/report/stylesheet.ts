@@ -76,6 +76,10 @@ dd { margin: 0; }
 .paste pre { align-self: start; }
 .reasons li { margin-bottom: .5rem; font-size: .9rem; }
 details h3:first-of-type { margin-top: .3rem; }
+.traces { overflow-x: auto; }
+.traces table { table-layout: fixed; }
+.traces thead td { width: 34%; }
+.traces tbody th { overflow-wrap: anywhere; }
 @media (max-width: 29.99rem) {
   table, thead, tbody { display: block; }
   tr { display: grid; grid-template-columns: 1fr 1fr 1.8fr; padding: .3rem 0; }

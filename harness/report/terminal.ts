@@ -7,6 +7,7 @@ import { paragraphs, wrapped } from "./plain-text.js";
 import { counted, firstFew, shortened, whole } from "./prose.js";
 import { cellTally, groupTally, runNotes } from "./tallies.js";
 import { comparisonTable, meansTable } from "./terminal-tables.js";
+import { traceLines } from "./terminal-traces.js";
 import { comparisonWarnings, failures, type Trouble, trialWarnings, unsupportedCells } from "./troubles.js";
 import { CORRECTION_NOTE, isWeakenedByCorrection } from "./verdicts.js";
 
@@ -27,6 +28,7 @@ export function renderTerminal(run: Run, summary: Summary, schema: Schema): stri
     constants === "" ? [] : wrapped(`Throughout: ${constants}`, 0, 2),
     ...groupBlocks(outline),
     ...cellBlocks(outline),
+    traceLines(outline),
     troubles("Failed trials", failures(run.trials, titles), "trial"),
     troubles("Warnings about trials", trialWarnings(run.trials, titles), "trial"),
     troubles("Warnings about comparisons", comparisonWarnings(groups, leading, titles), "comparison"),

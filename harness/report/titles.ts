@@ -1,5 +1,5 @@
 import type { Comparison } from "../stats/summary.js";
-import { nameOf, REPEAT } from "../study/cells.js";
+import { membersOf, nameOf, REPEAT } from "../study/cells.js";
 import type { Levels } from "../study/factor.js";
 import type { Metric } from "../study/metric.js";
 import { describeLevels, levelLabel } from "../study/naming.js";
@@ -19,6 +19,8 @@ export function unitAndDirection({ unit, better }: Metric): string {
 export class Titles {
   /** The factors with several levels, other than the compared one. */
   readonly varying: readonly string[];
+  /** The keys that name the files of groups. */
+  readonly memberKeys: readonly string[];
 
   constructor(
     private readonly study: Study,
@@ -27,6 +29,9 @@ export class Titles {
     this.varying = Object.entries(study.factors)
       .filter(([name, levels]) => name !== study.compare && levels.length > 1)
       .map(([name]) => name);
+    this.memberKeys = Object.values(study.factors)
+      .flat()
+      .flatMap((level) => membersOf(level)?.key ?? []);
   }
 
   /** "chromium, 1 Gbit/s". Empty where only the compared factor varies. */
@@ -47,7 +52,12 @@ export class Titles {
 
   /** "chromium, HTTP/3, 1 Gbit/s". */
   cell(factors: Levels): string {
-    return describeLevels(this.schema, factors, [...this.varying, this.study.compare, REPEAT]);
+    return describeLevels(this.schema, factors, [
+      ...this.varying,
+      ...this.memberKeys,
+      this.study.compare,
+      REPEAT,
+    ]);
   }
 
   /** A level of the compared factor, in a form that stands alone in a sentence. */
@@ -83,6 +93,8 @@ export class Titles {
   private named(factor: string, level: string): string {
     const label = this.label(factor, level);
     if (label.split(/[ =]/).includes(factor)) return label;
-    return /^\D.* /.test(label) ? `${factor} "${label}"` : `${factor} ${label}`;
+    return /^\D.* /.test(label) && !label.startsWith(`${level} (`)
+      ? `${factor} "${label}"`
+      : `${factor} ${label}`;
   }
 }

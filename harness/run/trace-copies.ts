@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../errors.js";
-import { isTraceLink, readOptionsOf, TRACE_KEY } from "../lab/link-factor.js";
+import { isTraceLink, TRACE_KEY, traceOfCell } from "../lab/link-factor.js";
 import type { RunHeader } from "../results/run.js";
-import type { Cell } from "../study/factor.js";
 import type { Plan } from "../study/plan.js";
 import type { Study } from "../study/study.js";
 import { parseCopyPath } from "../traces/copy-path.js";
@@ -11,11 +10,6 @@ import { durationS, meanMbps } from "../traces/describe.js";
 import { readTraceBytes } from "../traces/read.js";
 import { recordKey, type TraceRecord } from "../traces/record.js";
 import { isSynthetic, storedFile, storedTrace, storeTrace, traceFileOf } from "../traces/store.js";
-
-/** What finds the record of a cell's trace. */
-export function traceOfCell({ factors, settings }: Cell): Pick<TraceRecord, "link" | "path" | "options"> {
-  return { link: factors.link ?? "", path: settings.link ?? "", options: readOptionsOf(settings) };
-}
 
 /** One record for each trace that the plan replays. */
 export function traceRecords(plan: Plan): TraceRecord[] {

@@ -1,19 +1,22 @@
 import { InputError } from "../errors.js";
 import type { Run } from "../results/run.js";
+import { membersOf } from "../study/cells.js";
 import type { Levels } from "../study/factor.js";
 import { describeLevels } from "../study/naming.js";
 import { cellKey } from "../study/plan.js";
+import { withoutKey } from "../study/pools.js";
 import type { Schema } from "../study/study.js";
 import { type Contest, judge } from "./comparison.js";
 import { alphaOf, unpairedEffect } from "./effect.js";
-import { countFailed, Observations, type Rounds, sampleOf } from "./observations.js";
+import { Observations, sampleOf, tally } from "./observations.js";
+import { pooledEffect } from "./pooled.js";
 import { runDifferences } from "./run-differences.js";
 import type { Comparison } from "./summary.js";
 
 /** Two runs side by side. */
 export interface RunComparison {
   readonly workload: string;
-  /** For each cell that both have. `n` is the smaller side's count. */
+  /** For each cell that both have. `n` is the smaller side's count. A group's traces are pooled. */
   readonly comparisons: Comparison[];
   readonly onlyInBaseline: Levels[];
   readonly onlyInCandidate: Levels[];
@@ -44,8 +47,8 @@ export function compareRuns(baseline: Run, candidate: Run, schema: Schema): RunC
       "Runs are compared at equal levels of every factor. To compare two levels, sweep them in one study.",
     );
   }
-  const contests = common.map((cell) =>
-    contestOf(cell, before.of(cell), after.of(cell), schema, study.metric),
+  const contests = pooled(common, baseline).map((pool) =>
+    contestOf(pool, before, after, schema, study.metric),
   );
   const alpha = Math.min(alphaOf(baseline.header.study), alphaOf(study));
   return {
@@ -57,29 +60,62 @@ export function compareRuns(baseline: Run, candidate: Run, schema: Schema): RunC
   };
 }
 
+/** One cell, or the cells of a group's files. */
+interface CellPool {
+  readonly factors: Levels;
+  readonly cells: Levels[];
+  readonly unit: string | undefined;
+}
+
+function pooled(cells: readonly Levels[], { header }: Run): CellPool[] {
+  const memberKeys = Object.values(header.study.factors)
+    .flat()
+    .flatMap((level) => membersOf(level)?.key ?? []);
+  const pools = new Map<string, CellPool>();
+  for (const cell of cells) {
+    const unit = memberKeys.find((key) => Object.hasOwn(cell, key));
+    const factors = unit === undefined ? cell : withoutKey(cell, unit);
+    const pool = pools.get(cellKey(factors)) ?? { factors, cells: [], unit };
+    pools.set(cellKey(factors), pool);
+    pool.cells.push(cell);
+  }
+  return [...pools.values()];
+}
+
 function contestOf(
-  factors: Levels,
-  baseline: Rounds,
-  candidate: Rounds,
+  { factors, cells, unit }: CellPool,
+  before: Observations,
+  after: Observations,
   schema: Schema,
   listed: readonly string[],
 ): Contest {
-  const side = (level: string, trials: Rounds): Contest["baseline"] => ({
+  const side = (level: string, seen: Observations): Contest["baseline"] => ({
     level,
     label: `the ${level}`,
-    trials: trials.size,
-    failed: countFailed(trials),
+    ...tally(cells.map((cell) => seen.of(cell))),
   });
   const effects = schema.metrics.flatMap((metric) => {
-    const before = sampleOf(baseline, metric.name);
-    const after = sampleOf(candidate, metric.name);
-    const worthListing = before.values.length + after.values.length > 0 || listed.includes(metric.name);
-    return worthListing ? [{ metric, effect: unpairedEffect(metric, before, after) }] : [];
+    const members = cells.map((cell) => ({
+      name: cell[unit ?? ""] ?? "",
+      baseline: sampleOf(before.of(cell), metric.name),
+      candidate: sampleOf(after.of(cell), metric.name),
+    }));
+    const [first] = members;
+    const hasValue = members.some(
+      ({ baseline, candidate }) => baseline.values.length + candidate.values.length > 0,
+    );
+    if (first === undefined || !(hasValue || listed.includes(metric.name))) return [];
+    const effect =
+      unit === undefined
+        ? unpairedEffect(metric, first.baseline, first.candidate)
+        : pooledEffect(metric, members);
+    return [{ metric, effect }];
   });
   return {
     factors,
-    baseline: side("baseline", baseline),
-    candidate: side("candidate", candidate),
+    baseline: side("baseline", before),
+    candidate: side("candidate", after),
+    ...(unit !== undefined && { unit }),
     places: ["baseline's trial", "candidate's trial"],
     effects,
   };

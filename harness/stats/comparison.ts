@@ -7,13 +7,21 @@ import { unscaled } from "./scale.js";
 import { intervalOf } from "./student.js";
 import type { Comparison } from "./summary.js";
 import { pValueOfVerdict, verdictOf } from "./verdict.js";
-import { oneSidedFailureWarning, outlierWarnings, type Side, scaleWarning } from "./warnings.js";
+import {
+  memberWarnings,
+  oneSidedFailureWarning,
+  outlierWarnings,
+  type Side,
+  scaleWarning,
+} from "./warnings.js";
 
 /** Two sides set against each other: two cells of a run, or one cell of two runs. */
 export interface Contest {
   readonly factors: Levels;
   readonly baseline: Side & { readonly level: string };
   readonly candidate: Side & { readonly level: string };
+  /** Where the effects are pooled over a folder: what one file of it is. */
+  readonly unit?: string;
   /** What each sample of an effect is made of, for warnings. */
   readonly places: readonly string[];
   readonly effects: readonly { readonly metric: Metric; readonly effect: Effect }[];
@@ -59,13 +67,19 @@ function comparisonOf(
   const figure = value === null ? null : scale.from(value);
   const earned = metric.better ? verdictOf(effect, metric.better, rules.margin, rules.alpha) : null;
   const verdict = earned && oneSided ? "undecided" : earned;
-  const warnings = [oneSided, scaleWarning(metric, effect), ...outlierWarnings(effect, contest.places)];
+  const { unit, places } = contest;
+  const warnings = [
+    oneSided,
+    scaleWarning(metric, effect),
+    ...(unit === undefined ? outlierWarnings(effect, places) : memberWarnings(effect, unit)),
+  ];
   return {
     factors: contest.factors,
     metric: metric.name,
     baseline: contest.baseline.level,
     candidate: contest.candidate.level,
     n: effect.n,
+    ...(unit !== undefined && { unit }),
     ...(scale.kind === "ratio" ? { ratio: figure } : { difference: figure }),
     ci95: mean && unscaled(scale, intervalOf(mean, rules.alpha)),
     verdict,

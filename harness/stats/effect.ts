@@ -25,6 +25,8 @@ export interface Effect {
   readonly candidateMean: number | null;
   /** The scaled values whose spread makes the interval. */
   readonly samples: readonly Sample[];
+  /** For a pooled effect: the file that each value of its sample comes from, and how many the folder has. */
+  readonly members?: { readonly measured: readonly string[]; readonly total: number };
 }
 
 function centre(scale: Scale, scaled: readonly number[]): number | null {
@@ -33,8 +35,16 @@ function centre(scale: Scale, scaled: readonly number[]): number | null {
 
 export function pairedEffect(metric: Metric, baseline: Sample, candidate: Sample): Effect {
   const scale = scaleFor(metric, baseline.values, candidate.values);
-  const before = baseline.values.map(scale.to);
-  const after = candidate.values.map(scale.to);
+  return effectOfPairs(scale, baseline.values.map(scale.to), candidate.values.map(scale.to), baseline.rounds);
+}
+
+/** `before` and `after` are on the scale. */
+export function effectOfPairs(
+  scale: Scale,
+  before: readonly number[],
+  after: readonly number[],
+  rounds: number[],
+): Effect {
   const values = after.map((value, index) => value - (before[index] as number));
   return {
     scale,
@@ -43,7 +53,7 @@ export function pairedEffect(metric: Metric, baseline: Sample, candidate: Sample
     mean: values.length < FEWEST_FOR_INTERVAL ? null : meanOf(values),
     baselineMean: centre(scale, before),
     candidateMean: centre(scale, after),
-    samples: [{ rounds: baseline.rounds, values }],
+    samples: [{ rounds, values }],
   };
 }
 

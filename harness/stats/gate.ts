@@ -48,5 +48,6 @@ function objectionTo(comparison: Comparison, { failOn }: Study): string | undefi
 function whyNothing(gated: readonly Comparison[], study: Study, plan: Plan): string {
   if (plan.pairs.length === 0) return `no two supported cells differ in ${plan.compare} alone`;
   if (gated.length === 0) return `there is no better direction for ${study.metric.join(" or ")}`;
-  return `no comparison of ${study.metric.join(" or ")} has ${FEWEST_FOR_INTERVAL} pairs`;
+  const units = [...new Set(gated.map(({ unit }) => `${unit ?? "pair"}s`))];
+  return `no comparison of ${study.metric.join(" or ")} has ${FEWEST_FOR_INTERVAL} ${units.join(" or ")}`;
 }

@@ -25,8 +25,15 @@ export function notesOn(
   }
   if (study.precision !== undefined && progress.pending === 0) {
     const intervals = groupsOf(plan).flatMap((group) => watchedIntervals(group, study, schema, seen));
-    const missed = intervals.filter((interval) => !interval.precise).length;
+    const missed = intervals.filter(({ precise, needsMore }) => !precise && needsMore === undefined).length;
+    const units = intervals.flatMap(({ needsMore }) => needsMore ?? []);
     const percent = Number((study.precision * 100).toPrecision(6));
+    if (units.length > 0) {
+      notes.push(
+        `The precision of ${percent}% is out of reach for ${units.length} of ${intervals.length} intervals: ` +
+          `more rounds do not shrink the spread between ${units[0]}s. Add ${units[0]}s, or ask for less.`,
+      );
+    }
     if (missed > 0) {
       const cure = run.trials.some((trial) => trial.status === "failed")
         ? "Cure the failures, allow"

@@ -1,15 +1,17 @@
 import type { Run } from "../results/run.js";
 import type { Cell } from "../study/factor.js";
 import { levelLabel } from "../study/naming.js";
-import type { Pair, Plan } from "../study/plan.js";
+import type { Plan } from "../study/plan.js";
 import { planStudy } from "../study/planning.js";
+import { type Pool, poolsOf } from "../study/pools.js";
 import type { Schema, Study } from "../study/study.js";
 import { type Contest, judge } from "./comparison.js";
-import { alphaOf, estimateOf, pairedEffect } from "./effect.js";
+import { alphaOf, estimateOf } from "./effect.js";
 import { gateOf } from "./gate.js";
 import { progressOf } from "./next-block.js";
 import { notesOn } from "./notes.js";
-import { countFailed, Observations, pairedSamples, type Rounds, sampleOf } from "./observations.js";
+import { countFailed, Observations, type Rounds, sampleOf, tally } from "./observations.js";
+import { effectOfPool, pairedMembers } from "./pooled.js";
 import type { CellSummary, Estimate, Summary } from "./summary.js";
 
 /** `plan` may compare another factor than the run's study does. */
@@ -17,7 +19,7 @@ export function summarize(run: Run, plan: Plan, schema: Schema): Summary {
   const { study } = run.header;
   const seen = new Observations(run.trials);
   const alpha = alphaOf(study);
-  const contests = plan.pairs.map((pair) => contestOf(pair, plan.compare, study, schema, seen));
+  const contests = poolsOf(plan).map((pool) => contestOf(pool, plan.compare, study, schema, seen));
   const comparisons = judge(contests, { margin: study.margin, metric: study.metric, alpha });
   // What is left to run depends on the groups that the study stopped by, whatever is compared now.
   const executed = plan.compare === study.compare ? plan : planStudy(study, schema);
@@ -35,28 +37,31 @@ export function summarize(run: Run, plan: Plan, schema: Schema): Summary {
   };
 }
 
-function contestOf(pair: Pair, compare: string, study: Study, schema: Schema, seen: Observations): Contest {
-  const baseline = seen.of(pair.baseline.factors);
-  const candidate = seen.of(pair.candidate.factors);
+function contestOf(pool: Pool, compare: string, study: Study, schema: Schema, seen: Observations): Contest {
+  const { factors, pairs, memberKey } = pool;
+  const [pair] = pairs;
+  const baseline = pairs.map((each) => seen.of(each.baseline.factors));
+  const candidate = pairs.map((each) => seen.of(each.candidate.factors));
   const sameLevel = pair.baseline.factors[compare] === pair.candidate.factors[compare];
-  const side = (cell: Cell, trials: Rounds, role: string): Contest["baseline"] => {
+  const side = (cell: Cell, cells: readonly Rounds[], role: string): Contest["baseline"] => {
     const level = cell.factors[compare] ?? "";
     const label = sameLevel ? `the ${role}` : levelLabel(schema, compare, level);
-    return { level, label, trials: trials.size, failed: countFailed(trials) };
+    return { level, label, ...tally(cells) };
   };
   const effects = schema.metrics.flatMap((metric) => {
-    const effect = pairedEffect(metric, ...pairedSamples(baseline, candidate, metric.name));
+    const effect = effectOfPool(metric, pool, pairedMembers(pool, metric, seen));
     // A listed metric appears even without data, so that a gate sees the hole.
     const worthListing =
       effect.n > 0 ||
       study.metric.includes(metric.name) ||
-      [baseline, candidate].some((trials) => sampleOf(trials, metric.name).values.length > 0);
+      [...baseline, ...candidate].some((trials) => sampleOf(trials, metric.name).values.length > 0);
     return worthListing ? [{ metric, effect }] : [];
   });
   return {
-    factors: pair.factors,
+    factors,
     baseline: side(pair.baseline, baseline, "baseline"),
     candidate: side(pair.candidate, candidate, "candidate"),
+    ...(memberKey !== undefined && { unit: memberKey }),
     places: ["pair"],
     effects,
   };

@@ -11,8 +11,10 @@ export interface Comparison {
   /** Levels of the compared factor. */
   readonly baseline: string;
   readonly candidate: string;
-  /** Pairs in which both trials are `ok` and have the metric. */
+  /** Pairs in which both trials are `ok` and have the metric; with `unit`, the files that have such a pair. */
   readonly n: number;
+  /** What `n` counts in a comparison that is pooled over a group: "trace". */
+  readonly unit?: string;
   /** Candidate over baseline, the geometric mean of the pairs; null without a pair. */
   readonly ratio?: number | null;
   /** Candidate minus baseline, in place of `ratio` for a metric that can be zero. */

@@ -26,13 +26,34 @@ export function oneSidedFailureWarning(baseline: Side, candidate: Side): string 
   );
 }
 
-/** `places` says what each of the effect's samples is made of: "pair", "baseline's trial". */
-export function outlierWarnings(effect: Effect, places: readonly string[]): string[] {
+function outliersIn(values: readonly number[], effect: Effect): number[] {
   const share = effect.scale.change(TRIVIAL_DEVIATION, sizeOf(effect));
   // One stray packet among zeros is many times their mean, and still nothing.
-  const trivial = effect.scale.kind === "difference" ? Math.max(share, 1) : share;
+  return findOutliers(values, effect.scale.kind === "difference" ? Math.max(share, 1) : share);
+}
+
+/** For an effect that is pooled over files, each of which is a `unit`. */
+export function memberWarnings(effect: Effect, unit: string): string[] {
+  const { measured = [], total = 0 } = effect.members ?? {};
+  const lost = total - measured.length;
+  const apart = outliersIn(effect.samples[0]?.values ?? [], effect).map((index) => measured[index]);
+  const subject =
+    apart.length === 1
+      ? `The ${unit} ${apart[0]} is an outlier`
+      : `The ${unit}s ${apart.join(", ")} are outliers`;
+  return [
+    lost > 0 &&
+      measured.length > 0 &&
+      `The figures leave out ${lost} of ${total} ${unit}s, for lack of a result on both sides. Look at those trials in trials.csv.`,
+    apart.length > 0 &&
+      `${subject}, so the interval may be too narrow or misplaced. Study ${apart.length === 1 ? "it" : "them"} apart, or add ${unit}s.`,
+  ].filter((warning) => warning !== false);
+}
+
+/** `places` says what each of the effect's samples is made of: "pair", "baseline's trial". */
+export function outlierWarnings(effect: Effect, places: readonly string[]): string[] {
   return effect.samples.flatMap((sample, index) => {
-    const rounds = findOutliers(sample.values, trivial).map((outlier) => sample.rounds[outlier]);
+    const rounds = outliersIn(sample.values, effect).map((outlier) => sample.rounds[outlier]);
     if (rounds.length === 0) return [];
     const subject =
       rounds.length === 1

@@ -22,8 +22,11 @@ export function levelLabel(schema: Schema, factorName: string, level: string): s
 
 /** "chromium, 500 MB, 1 Gbit/s": the user's own keys, the declared factors in order, then the repeat. */
 export function describeLevels(schema: Schema, factors: Levels, only?: readonly string[]): string {
+  // A group's file shares its factor's rank, and follows it as it does in a cell.
   const rank = (key: string): number =>
-    key === REPEAT ? schema.factors.length : schema.factors.findIndex(({ name }) => name === key);
+    key === REPEAT
+      ? schema.factors.length
+      : schema.factors.findIndex(({ name, files }) => name === key || files?.memberKey === key);
   return Object.entries(factors)
     .filter(([key]) => only === undefined || only.includes(key))
     .sort(([a], [b]) => rank(a) - rank(b))

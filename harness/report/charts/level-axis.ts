@@ -34,7 +34,9 @@ export function axesOf(metric: Metric, outline: Outline): LevelAxis[] {
     if (factor?.axis === undefined || key === undefined) return [];
     const cells = outline.plan.cells.filter(({ settings }) => settings[name] !== undefined);
     if (cells.length === 0) return [];
-    const varies = new Set(cells.map(({ settings }) => settings[name])).size > 1;
+    const varies =
+      new Set(cells.map(({ factors, settings, memberKey }) => (memberKey ? factors : settings)[name])).size >
+      1;
     return [{ varies, axis: axisOf(factor, key, cells, outline) }];
   });
   const varied = axes.filter(({ varies }) => varies).map(({ axis }) => axis);
@@ -49,12 +51,11 @@ function axisOf(factor: Factor, key: string, cells: readonly Cell[], { titles }:
     const position = factor.axis?.position(factor.parse(setting)) ?? Number.NaN;
     return { level, position, named: key !== factor.name || level !== setting };
   });
-  const shown = evenlySpaced(
-    all.toSorted((a, b) => a.position - b.position || 0),
-    MOST_LEVELS,
-  );
+  // A trace has no one rate, and the study's order then stands.
+  const ordered = all.every(({ position }) => Number.isFinite(position));
+  const shown = evenlySpaced(ordered ? all.toSorted((a, b) => a.position - b.position) : all, MOST_LEVELS);
   // A name tells nothing of its neighbours, so each needs room for its own label.
-  const nominal = all.some(({ named, position }) => named || !Number.isFinite(position));
+  const nominal = !ordered || all.some(({ named }) => named);
   const kind = nominal ? "nominal" : spansWidely(shown.map(({ position }) => position)) ? "log" : "linear";
   const scaled = shown.map(({ position }, index) =>
     kind === "nominal" ? index : kind === "log" ? Math.log(position) : position,
@@ -62,7 +63,7 @@ function axisOf(factor: Factor, key: string, cells: readonly Cell[], { titles }:
   const [low, high] = rangeOf(scaled);
   return {
     key,
-    title: key === factor.name ? withoutUnit(factor.axis?.title ?? key) : key,
+    title: key === factor.name && ordered ? withoutUnit(factor.axis?.title ?? key) : key,
     kind,
     levelCount: all.length,
     levels: shown.map(({ level }, index) => ({

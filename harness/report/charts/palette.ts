@@ -17,6 +17,8 @@ export const DASHES: readonly (readonly number[])[] = [
   [8, 3, 1.5, 3],
 ];
 
+export const OFFERED_OPACITY = 0.16;
+
 const INDEXES = STYLES.map((_, index) => index);
 
 /** Scales over a field that holds an index into `STYLES`. */
@@ -35,6 +37,10 @@ export function colourKeys(names: readonly string[]): Markup[] {
     ({ light, shape }, index) =>
       html`<span><svg class="key" viewBox="-1.5 -1.5 3 3" aria-hidden="true"><path d="${shape}" fill="${light}"/></svg>${names[index]}</span>`,
   );
+}
+
+export function offeredKey(name: string): Markup {
+  return html`<span><svg class="key dash" viewBox="0 0 24 12" aria-hidden="true"><path d="M0,0H24V12H0Z" fill="currentColor" opacity="${OFFERED_OPACITY}"/></svg>${name}</span>`;
 }
 
 export function dashKeys(names: readonly string[]): Markup[] {

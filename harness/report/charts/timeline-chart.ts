@@ -1,25 +1,40 @@
 import type { Series } from "../../study/metric.js";
-import { COLOUR_SCALE, DASH_SCALE } from "./palette.js";
-import { type Layers, SHORT_NUMBERS } from "./svg.js";
+import { COLOUR_SCALE, DASH_SCALE, OFFERED_OPACITY } from "./palette.js";
+import { type Encoding, type Layers, SHORT_NUMBERS } from "./svg.js";
 
 const MOST_STEPS = 120;
+
+/** The line that holds what the link offered. It is the ground that the other lines are drawn over. */
+export const OFFERED_LINE = "link";
 
 type Step = Series["points"][number];
 
 /** Colour tells the sides apart, and dashes the lines of one side. */
 export function timelineLayers(unit: string): Layers {
+  const x: Encoding["x"] = {
+    field: "timeS",
+    type: "quantitative",
+    scale: { nice: false },
+    axis: { title: "time (s)", tickCount: 5, labelExpr: SHORT_NUMBERS },
+  };
+  const y: Encoding["y"] = {
+    field: "value",
+    type: "quantitative",
+    stack: null,
+    axis: { title: unit, labelExpr: SHORT_NUMBERS },
+  };
   return [
+    {
+      data: { name: "offered" },
+      mark: { type: "area", interpolate: "step-before", color: "currentColor", opacity: OFFERED_OPACITY },
+      encoding: { x, y },
+    },
     {
       data: { name: "steps" },
       mark: { type: "line", strokeWidth: 1.5, strokeJoin: "round" },
       encoding: {
-        x: {
-          field: "timeS",
-          type: "quantitative",
-          scale: { nice: false },
-          axis: { title: "time (s)", tickCount: 5, labelExpr: SHORT_NUMBERS },
-        },
-        y: { field: "value", type: "quantitative", axis: { title: unit, labelExpr: SHORT_NUMBERS } },
+        x,
+        y,
         color: { field: "side", type: "nominal", scale: COLOUR_SCALE },
         strokeDash: { field: "line", type: "nominal", scale: DASH_SCALE },
       },
@@ -41,6 +56,14 @@ export function coarsened(points: readonly Step[], limit: number): readonly Step
     [startS, area] = [timeS, 0];
   });
   return merged;
+}
+
+/** The corners of what the link offered. The sides share a trace and its offset, so the longest holds them all. */
+export function offeredSteps(sides: readonly Series[]): { timeS: number; value: number }[] {
+  const endOf = ({ points }: Series): number => points.at(-1)?.[0] ?? 0;
+  const [longest] = sides.toSorted((a, b) => endOf(b) - endOf(a));
+  const steps = coarsened(longest?.points ?? [], MOST_STEPS).map(([timeS, value]) => ({ timeS, value }));
+  return steps[0] === undefined ? [] : [{ timeS: 0, value: steps[0].value }, ...steps];
 }
 
 /** Each value in the middle of the time that it is the mean of, and the line drawn out to both ends. */

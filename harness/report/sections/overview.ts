@@ -23,10 +23,13 @@ export const overviewSection: Section = {
     const [first] = groups;
     if (first === undefined || plots.every((plot) => plot === false)) return false;
     const several = groups.some(({ candidate }) => candidate !== first.candidate);
+    const unit = groups.find((group) => group.unit)?.unit;
     const only = first.candidate === first.baseline ? "itself" : titles.side(first.candidate);
     return html`<p class="aside">The change from ${titles.side(first.baseline)} to
 ${several ? `each other level of ${study.compare}` : only}, with its 95% interval, from trials
-paired by round. An interval inside the grey band of ±${percent(study.margin)} is equivalent.</p>${plots}`;
+paired by round. An interval inside the grey band of ±${percent(study.margin)} is equivalent.${
+      unit && ` A group is pooled: each ${unit} counts once, and the interval is across ${unit}s.`
+    }</p>${plots}`;
   },
 };
 

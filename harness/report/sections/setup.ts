@@ -3,7 +3,7 @@ import type { Level, Study } from "../../study/study.js";
 import { figure, percent } from "../figures.js";
 import { bullets, type Content, html, leftOut, type Markup } from "../markup.js";
 import type { Page, Section } from "../page.js";
-import { firstFew, whole } from "../prose.js";
+import { counted, firstFew, whole } from "../prose.js";
 
 const MOST_LEVELS = 24;
 const MOST_NOTES = 40;
@@ -26,13 +26,17 @@ ${notes("What could not be made equal", setup.unequal)}`;
   },
 };
 
-function studyFacts({ study, titles, run }: Page): Fact[] {
+function studyFacts({ study, titles, run, schema }: Page): Fact[] {
   const describe = (key: string, level: Level): string => {
     const label = titles.bare(key, nameOf(level));
     if (typeof level === "string") return label;
-    return `${label} (${Object.entries(level.sets)
-      .map(([name, value]) => `${name}=${value}`)
-      .join(", ")})`;
+    const facts = Object.entries(level.sets).flatMap(([name, value]) => {
+      const shown = schema.factors.find((factor) => factor.name === name)?.files?.nameOf(value) ?? value;
+      if (name === key && shown === level.name) return [];
+      return `${name}=${shown === value ? value : titles.label(name, shown)}`;
+    });
+    if (level.members) facts.push(counted(level.members.files.length, level.members.key));
+    return facts.length === 0 ? label : `${label} (${facts.join(", ")})`;
   };
   const factors = Object.entries(study.factors).map(
     ([key, levels]): Fact => [

@@ -5,8 +5,9 @@ import { axesOf, type LevelAxis } from "../charts/level-axis.js";
 import { colourKeys, STYLES } from "../charts/palette.js";
 import { valueExtent } from "../charts/scales.js";
 import { painterOf } from "../charts/svg.js";
-import { type Point, sweepLayers, sweepTables } from "../charts/sweep-chart.js";
+import { sweepLayers, sweepTables } from "../charts/sweep-chart.js";
 import { panelsOf, sideNames } from "../charts/sweep-panels.js";
+import { pointsOf } from "../charts/sweep-points.js";
 import { html, leftOut, type Markup } from "../markup.js";
 import type { Page, Section } from "../page.js";
 import { capitalised, whole } from "../prose.js";
@@ -30,10 +31,13 @@ export const sweepsSection: Section = {
         if (chart !== undefined) charts.push(chart);
       }
     }
+    const [unit] = page.titles.memberKeys;
     return (
       charts.length > 0 &&
       html`<p class="aside">A large mark is a cell's mean, and its bar the 95% interval, cut off at the chart's edge.
-The small dots beside it are its trials, in the order of the rounds.</p><div class="figures">${charts}</div>`
+The small dots beside it are its trials, in the order of the rounds.${
+        unit && ` For a group they are the means of its ${unit}s, and the interval is across those.`
+      }</p><div class="figures">${charts}</div>`
     );
   },
 };
@@ -57,13 +61,11 @@ async function sweep(
   const shown = all.length <= MOST_PANELS ? all : evenlySpaced(all, SAMPLE_PANELS);
   if (shown.length === 0) return undefined;
 
-  const dotsEach = Math.max(3, Math.floor(MOST_DOTS_A_CHART / shown.flatMap(({ cells }) => cells).length));
-  const panels = shown.map(({ title, cells }) => ({
+  const full = shown.map(({ title, cells }) => ({ title, points: pointsOf(cells, metric, page) }));
+  const dotsEach = Math.max(3, Math.floor(MOST_DOTS_A_CHART / full.flatMap(({ points }) => points).length));
+  const panels = full.map(({ title, points }) => ({
     title,
-    points: cells.map(({ cell, ...point }): Point => {
-      const values = page.measuredIn(cell.factors).flatMap(({ metrics }) => metrics[metric.name] ?? []);
-      return { ...point, values: evenlySpaced(values, dotsEach) };
-    }),
+    points: points.map((point) => ({ ...point, values: evenlySpaced(point.values, dotsEach) })),
   }));
   const points = panels.flatMap((panel) => panel.points);
   const means = points.map(({ estimate }) => estimate.mean);

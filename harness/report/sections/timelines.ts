@@ -1,8 +1,10 @@
 import type { Trial } from "../../results/trial.js";
+import { setsOf } from "../../study/cells.js";
 import type { Levels } from "../../study/factor.js";
-import { colourKeys, DASHES, dashKeys } from "../charts/palette.js";
+import { poolsOf } from "../../study/pools.js";
+import { colourKeys, DASHES, dashKeys, offeredKey } from "../charts/palette.js";
 import { type Painter, painterOf } from "../charts/svg.js";
-import { timelineLayers, vertices } from "../charts/timeline-chart.js";
+import { OFFERED_LINE, offeredSteps, timelineLayers, vertices } from "../charts/timeline-chart.js";
 import { foremostGroups, groupKey } from "../groups.js";
 import { html, leftOut, type Markup } from "../markup.js";
 import type { Page, Section } from "../page.js";
@@ -17,7 +19,9 @@ const MOST_TIMELINES = 8;
 interface Subject {
   readonly title: string;
   readonly names: readonly string[];
-  readonly cells: readonly Levels[];
+  /** One entry, or one for each trace of a group. */
+  readonly choices: readonly (readonly Levels[])[];
+  readonly memberKey?: string | undefined;
 }
 
 export const timelinesSection: Section = {
@@ -33,7 +37,8 @@ export const timelinesSection: Section = {
     const subjects = subjectsOf(page);
     const figures: Markup[] = [];
     for (const subject of subjects) {
-      const trials = typicalRound(subject.cells.map(page.measuredIn), page.headline);
+      const [first = [], ...others] = subject.choices.map((cells) => cells.map(page.measuredIn));
+      const trials = typicalRound(first, page.headline, ...others);
       const figure = await timeline(subject, trials, page, painterFor);
       if (figure !== undefined) figures.push(figure);
     }
@@ -47,27 +52,38 @@ ${leftOut([subjects.length < total && `${figures.length} of ${whole(total)} are 
 };
 
 function subjectsOf({ plan, groups, loneCells, headline, titles }: Page): Subject[] {
-  const pairs = new Map(
-    plan.pairs.map(({ factors, baseline, candidate }) => [
-      groupKey(factors, baseline.factors[plan.compare], candidate.factors[plan.compare]),
-      [baseline.factors, candidate.factors],
+  const choices = new Map(
+    poolsOf(plan).map(({ factors, pairs }) => [
+      groupKey(factors, pairs[0].baseline.factors[plan.compare], pairs[0].candidate.factors[plan.compare]),
+      pairs.map(({ baseline, candidate }) => [baseline.factors, candidate.factors]),
     ]),
   );
   const compared = foremostGroups(groups, headline, MOST_TIMELINES).map((group) => ({
     title: titles.comparison(group),
     names: titles.sides(group.baseline, group.candidate),
-    cells: pairs.get(groupKey(group.factors, group.baseline, group.candidate)) ?? [],
+    memberKey: group.unit,
+    choices: choices.get(groupKey(group.factors, group.baseline, group.candidate)) ?? [],
   }));
   const lone = evenlySpaced(loneCells, MOST_TIMELINES - compared.length).map(({ factors }) => ({
     title: titles.cell(factors),
     names: [],
-    cells: [factors],
+    choices: [[factors]],
   }));
   return [...compared, ...lone];
 }
 
+function sharesLink({ study }: Page): boolean {
+  const levels = study.factors[study.compare] ?? [];
+  const settings = levels.map((level) =>
+    Object.entries(setsOf(study.compare, level)).filter(
+      ([name]) => name === "link" || name.startsWith("trace-"),
+    ),
+  );
+  return new Set(settings.map((each) => JSON.stringify(each))).size <= 1;
+}
+
 async function timeline(
-  { title, names }: Subject,
+  { title, names, memberKey }: Subject,
   trials: readonly Trial[],
   page: Page,
   painterFor: (unit: string) => Painter,
@@ -76,19 +92,27 @@ async function timeline(
     .flatMap((trial, side) => page.seriesOf(trial).map((each) => ({ ...each, side })))
     .filter(({ points }) => points.length > 0);
   if (series.length === 0) return undefined;
-  const heading = `${title === "" ? "Round" : `${title}, round`} ${trials[0]?.round}`;
+  const place = [title, memberKey && trials[0]?.factors[memberKey]].filter(Boolean).join(", ");
+  const heading = `${place === "" ? "Round" : `${place}, round`} ${trials[0]?.round}`;
 
   const panels: Markup[] = [];
-  for (const [name, alike] of groupBy(series, (each) => each.title)) {
+  for (const [name, all] of groupBy(series, (each) => each.title)) {
+    const links = all.filter(({ line }) => line === OFFERED_LINE);
+    // Sides that differ in their link have no one ground, and each gets a line of its own.
+    const offered = sharesLink(page) ? offeredSteps(links) : [];
+    const alike = offered.length === 0 ? all : all.filter((each) => !links.includes(each));
     const lines = [...new Set(alike.map(({ line }) => line))];
     const steps = alike
       .map(({ side, line, points }) => ({ side, line: lines.indexOf(line), points }))
       .filter(({ line }) => line < DASHES.length)
       .flatMap(({ side, line, points }) => vertices(points).map((vertex) => ({ ...vertex, side, line })));
-    const chart = await painterFor(alike[0].unit)({ steps }, `${capitalised(name)} over time: ${heading}`);
+    const chart = await painterFor(all[0].unit)(
+      { steps, offered },
+      `${capitalised(name)} over time: ${heading}`,
+    );
     const rest = lines.slice(DASHES.length);
     panels.push(html`<div class="panel"><h4>${capitalised(name)}</h4>${chart}
-${lines.length > 1 && html`<p class="legend">${dashKeys(lines)}${rest.length > 0 && `not drawn: ${listed(rest)}`}</p>`}</div>`);
+${(lines.length > 1 || offered.length > 0) && html`<p class="legend">${dashKeys(lines)}${offered.length > 0 && offeredKey("what the link offered")}${rest.length > 0 && `not drawn: ${listed(rest)}`}</p>`}</div>`);
   }
   const folders = trials.map((trial) => html`<code>${evidenceFolder(trial)}</code>`);
   return html`<figure><figcaption><h3>${heading}</h3><p class="legend">${colourKeys(names)}</p>
