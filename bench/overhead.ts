@@ -63,7 +63,7 @@ export const overhead: Benchmark = async (folder) => {
 
   const goodputMbps = async (catalog: Catalog, cell: Cell): Promise<number> => {
     const planned = { id: "bench", cell, round: 1, purpose: "measure" };
-    const { trial } = await runTrial({ catalog, lab, contentFolder: folder }, planned, signal);
+    const { trial } = await runTrial({ catalog, lab, contentFolder: folder, seed: 1 }, planned, signal);
     if (trial.metrics.goodputMbps === undefined) throw new Error(trial.error ?? "no goodput");
     return trial.metrics.goodputMbps;
   };

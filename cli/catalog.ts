@@ -3,6 +3,7 @@ import { curl } from "../clients/curl/curl.js";
 import { firefox } from "../clients/firefox/firefox.js";
 import { InputError } from "../harness/errors.js";
 import { cpuProbe } from "../harness/probes/cpu.js";
+import { linkProbe } from "../harness/probes/link.js";
 import { packetProbe } from "../harness/probes/packets.js";
 import { pingProbe } from "../harness/probes/ping.js";
 import type { Probe } from "../harness/probes/probe.js";
@@ -16,7 +17,7 @@ import { download } from "../workloads/download/download.js";
 const workloads: readonly Workload[] = [download];
 export const clients: readonly Client[] = [curl, chromium, firefox];
 export const servers: Catalog["servers"] = [nginx];
-const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe];
+const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe, linkProbe];
 
 export const catalogs: readonly Catalog[] = workloads.map((workload) => ({
   workload,

@@ -25,5 +25,9 @@ export function watchForInterruption(): AbortSignal {
       stop.abort(interrupted);
     });
   }
+  // The lab would go on without quicgap, and the trial's figures would be wrong.
+  process.on("SIGTSTP", () =>
+    process.stderr.write("\nA run cannot be suspended. Press Ctrl-C, and resume it later.\n"),
+  );
   return stop.signal;
 }

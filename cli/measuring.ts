@@ -7,6 +7,7 @@ import { readRun, requireFreshFolder } from "../harness/results/folder.js";
 import type { Run } from "../harness/results/run.js";
 import { estimate, requireDisk } from "../harness/run/estimate.js";
 import { execute } from "../harness/run/execute.js";
+import { forewarnings } from "../harness/run/forewarnings.js";
 import type { Job } from "../harness/run/job.js";
 import { traceRecords } from "../harness/run/trace-copies.js";
 import { progressOf } from "../harness/stats/next-block.js";
@@ -49,8 +50,9 @@ async function measureAndFinish(
   }
 }
 
-function sayReadings({ plan }: Job): void {
-  for (const line of traceReadings(traceRecords(plan))) terminalProgress.say(line);
+function sayBeforehand(job: Job): void {
+  for (const line of traceReadings(traceRecords(job.plan))) terminalProgress.say(line);
+  for (const warning of forewarnings(job)) terminalProgress.say(`warning: ${warning}`);
 }
 
 /** `name` goes into the default folder's name. */
@@ -62,7 +64,7 @@ export async function startRun(job: Job, name: string, flags: StudyCommandFlags)
   };
   const size = estimate(job);
   requireDisk(size, chooseFolder());
-  sayReadings(job);
+  sayBeforehand(job);
   if (flags.dryRun) return printDryRun(job, size, flags.json);
 
   terminalProgress.say(describeSize(job, size));
@@ -77,7 +79,7 @@ export async function resumeRun(job: Job, runDir: string, json: boolean | undefi
     progressOf(job.study, job.plan, job.schema, trials).pending === 0;
   if (isOver(readRun(runDir))) return finish(job, runDir, json);
 
-  sayReadings(job);
+  sayBeforehand(job);
   const stop = watchForInterruption();
   using _machine = await claimMachine(terminalProgress, stop);
   // Read again, since the run that this one waited for may have been this very one.

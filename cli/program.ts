@@ -1,7 +1,9 @@
 import { Command } from "commander";
+import { linkSchema } from "../harness/calibrate/schema.js";
 import { packageVersion } from "../harness/package-root.js";
 import { schemaOf } from "../harness/trial/catalog.js";
 import { catalogs } from "./catalog.js";
+import type { CalibrateFlags } from "./commands/calibrate.js";
 import { addFactorFlags, addStudyFlags, factorFlagsOf, type StudyCommandFlags } from "./study-flags.js";
 import { addTraceCommands } from "./trace-program.js";
 
@@ -69,6 +71,20 @@ export function createProgram(): Command {
     );
 
   addTraceCommands(program, JSON_HELP);
+
+  const calibrate = addFactorFlags(
+    program.command(linkSchema.workload).description(linkSchema.help),
+    linkSchema,
+    "The link:",
+  );
+  calibrate
+    .optionsGroup("Measuring:")
+    .option("--duration <seconds>", "of each iperf3 test", "5s")
+    .option("--seed <n>", "for loss, jitter and a trace's offset")
+    .option("--json", JSON_HELP)
+    .action(async (flags: CalibrateFlags) =>
+      (await import("./commands/calibrate.js")).calibrateCommand(factorFlagsOf(calibrate, linkSchema), flags),
+    );
 
   program
     .command("list")

@@ -32,13 +32,19 @@ function isDotted(factor: Factor): boolean {
   return factor.name.includes(".");
 }
 
-export function addFactorFlags(command: Command, schema: Schema): Command {
-  command.optionsGroup("Factors (a comma list sweeps one):");
+export function addFactorFlags(
+  command: Command,
+  schema: Schema,
+  heading = "Factors (a comma list sweeps one):",
+): Command {
+  command.optionsGroup(heading);
   for (const factor of schema.factors) if (!isDotted(factor)) command.addOption(flagOf(factor));
   const settings = schema.factors
     .filter(isDotted)
     .map((factor) => `  ${factor.name}\n      ${factorHelp(factor)}`);
-  return command.addHelpText("after", ["", "Factors for --set:", ...settings].join("\n"));
+  return settings.length === 0
+    ? command
+    : command.addHelpText("after", ["", "Factors for --set:", ...settings].join("\n"));
 }
 
 /** What the user typed for each factor, by its name. */

@@ -45,7 +45,8 @@ async function trialOf(settings, { clients = catalog.clients, tamper = (_folder)
   await catalog.workload.makeContent([settings], contentFolder, progress, signal);
   tamper(contentFolder);
   const planned = { id: "t", round: 1, purpose: "measure", cell: { factors: settings, settings } };
-  return (await runTrial({ catalog: { ...catalog, clients }, lab, contentFolder }, planned, signal)).trial;
+  return (await runTrial({ catalog: { ...catalog, clients }, lab, contentFolder, seed: 1 }, planned, signal))
+    .trial;
 }
 
 /** What `ss` says of the host's sockets once one of them matches, in the middle of a trial. */

@@ -1,7 +1,6 @@
 import { EXIT, ExplainedError, messageOf } from "../../harness/errors.js";
-import { linkFactor } from "../../harness/lab/link-factor.js";
+import { planLink } from "../../harness/lab/link-plan.js";
 import { openLocalLab } from "../../harness/lab/local/local-lab.js";
-import { tuningFactor } from "../../harness/lab/tuning.js";
 import {
   type Finding,
   fidelityFindings,
@@ -30,7 +29,8 @@ async function labFindings(): Promise<Finding[]> {
   using _machine = await claimMachine(terminalProgress, watchForInterruption());
   try {
     await using lab = await openLocalLab();
-    await lab.configure({ [linkFactor.name]: "1gbit", [tuningFactor.name]: "fair" });
+    const settings = { link: "1gbit", rtt: "1ms", tuning: "fair" };
+    await lab.configure(settings, planLink(settings, 0, 1));
     if (lab.fidelityNotes.length === 0) return [{ level: "ok", text: "the lab works at full fidelity" }];
     const cure = "Run quicgap as root, outside any container, on two or more physical cores.";
     return [
@@ -43,7 +43,7 @@ async function labFindings(): Promise<Finding[]> {
       {
         level: "problem",
         text,
-        cure: "sudo modprobe -a veth sch_tbf; if the toolbox is damaged, `quicgap clean`.",
+        cure: "sudo modprobe -a veth sch_tbf nfnetlink_queue xt_NFQUEUE nft_compat; if the toolbox is damaged, `quicgap clean`.",
       },
     ];
   }

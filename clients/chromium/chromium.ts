@@ -1,7 +1,7 @@
 import type { Client } from "../../harness/trial/client.js";
 import { versionText } from "../../harness/trial/version.js";
 import { prepareDownloads } from "./downloads.js";
-import { buildFactor, buildOf, launch } from "./launch.js";
+import { buildFactor, buildOf, canSandbox, launch } from "./launch.js";
 
 export const chromium: Client = {
   name: "chromium",
@@ -20,6 +20,9 @@ export const chromium: Client = {
   disclose: (settings) => ({
     notes: [
       `Chromium ran as Debian's ${buildOf(settings).title}, with a fresh profile for each trial. It was told each origin's protocol beforehand.`,
+      ...(canSandbox()
+        ? []
+        : ["Chromium ran in its container without a sandbox of its own, which AppArmor refuses."]),
     ],
   }),
   save: async (trial, urls, folder) => prepareDownloads(await launch(trial), urls, folder),

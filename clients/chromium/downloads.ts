@@ -2,7 +2,7 @@ import type { Browser, Page, Protocol } from "puppeteer-core";
 import { protocolName } from "../../harness/lab/protocol.js";
 import type { Flow, StartSaving } from "../../harness/trial/client.js";
 import { deferred } from "../../harness/waiting.js";
-import { openInFrames } from "../browser/frames.js";
+import { prepareFrames } from "../browser/frames.js";
 
 /** `epochOffsetS` turns the browser's monotonic clock into the time of day. A step not taken is at -1. */
 export function flowOf(response: Protocol.Network.Response, bodyBytes: number, epochOffsetS: number): Flow {
@@ -62,8 +62,9 @@ export async function prepareDownloads(
     eventsEnabled: true,
   });
 
+  const start = await prepareFrames(page, urls);
   return async () => {
-    await openInFrames(page, urls);
+    await start();
     return Promise.all(
       [...downloads.values()].map(async ({ response, bytes }) =>
         flowOf(await response.promise, await bytes.promise, epochOffsetS),

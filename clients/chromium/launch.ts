@@ -1,6 +1,7 @@
 import type { Browser, Page } from "puppeteer-core";
 import { SCRATCH } from "../../harness/lab/host.js";
 import { protocolFactor } from "../../harness/lab/protocol.js";
+import { hostSysctl } from "../../harness/lab/tuning.js";
 import { type Factor, type Levels, settingOf } from "../../harness/study/factor.js";
 import { choiceFactor } from "../../harness/study/factor-kinds.js";
 import { baseLayer, type Layer } from "../../harness/toolbox/layer.js";
@@ -49,6 +50,11 @@ export function buildOf(settings: Levels): Build {
   return BUILDS[settingOf(settings, buildFactor)];
 }
 
+/** Its sandbox needs a user namespace, which Ubuntu's AppArmor refuses to a program without rights. */
+export function canSandbox(): boolean {
+  return hostSysctl("kernel.apparmor_restrict_unprivileged_userns") !== "1";
+}
+
 function networkFlags({ settings, origins, lab }: TrialContext): string[] {
   const rules = [...origins.map(({ hostname, address }) => `MAP ${hostname} ${address}`), "MAP * ~NOTFOUND"];
   return [
@@ -69,6 +75,7 @@ export async function launch(trial: TrialContext): Promise<{ browser: Browser; p
     ...networkFlags(trial),
     "--remote-debugging-pipe",
     "--disable-gpu",
+    ...(canSandbox() ? [] : ["--no-sandbox"]),
     // The lab's addresses are private ones, which a page may otherwise not fetch from.
     "--disable-features=LocalNetworkAccessChecks",
     "about:blank",

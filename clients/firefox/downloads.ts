@@ -1,7 +1,7 @@
 import type { Page } from "puppeteer-core";
 import { protocolName } from "../../harness/lab/protocol.js";
 import type { Flow, StartSaving } from "../../harness/trial/client.js";
-import { openInFrames } from "../browser/frames.js";
+import { prepareFrames } from "../browser/frames.js";
 import type { BidiSession } from "./bidi.js";
 
 /** What a channel says of itself when it stops. Times are microseconds since 1970, or 0 for a step not taken. */
@@ -81,8 +81,9 @@ export async function prepareDownloads(
   await call(OBSERVE, JSON.stringify(urls));
   const stopped = call("() => window.quicgapChannels");
   stopped.catch(() => {});
+  const start = await prepareFrames(page, urls);
   return async () => {
-    await openInFrames(page, urls);
+    await start();
     return (JSON.parse(await stopped) as Channel[]).map(flowOf);
   };
 }

@@ -10,11 +10,11 @@ install -D -t /opt/quicgap/lib "$CARGO_TARGET_DIR/release/libquicgap_udp_buffer.
 # Static, because the CPU sampler runs outside the toolbox: only there can it see kernel threads.
 export RUSTFLAGS='-C target-feature=+crt-static'
 built=$CARGO_TARGET_DIR/$target/release
-cargo build --locked --release --target "$target" --package quicgap-probes
-for source in probes/src/bin/*.rs; do
-  install -D -t /opt/quicgap/bin "$built/$(basename "$source" .rs)"
-done
+set -- --locked --release --target "$target" --workspace --exclude quicgap-udp-buffer
+cargo build "$@"
+find "$built" -maxdepth 1 -name 'quicgap-*' -type f -executable -exec install -D -t /opt/quicgap/bin {} +
 
 # The unit tests too, so that `npm test` needs no Rust outside the toolbox.
-cargo test --locked --release --target "$target" --package quicgap-probes --lib --no-run
-find "$built/deps" -name 'quicgap_probes-*' -type f -executable -exec install -D {} /opt/quicgap/tests/probes ';'
+cargo test "$@" --no-run --message-format json >"$built/tests.json"
+sed -n 's/.*"test":true},"features".*"executable":"\([^"]*\)".*/\1/p' "$built/tests.json" |
+  xargs install -D -t /opt/quicgap/tests

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Account } from "./host.js";
 
+const EFFICIENCY_CORES = "/sys/devices/cpu_atom/cpus";
+
 /** "0-2,5" gives 0, 1, 2 and 5. */
 export function parseCpuList(text: string): number[] {
   return text
@@ -27,7 +29,11 @@ export function usableCores(): number[][] {
     const threads = existsSync(path) ? parseCpuList(readFileSync(path, "utf8")) : [cpu];
     return threads.filter((thread) => allowed.includes(thread));
   });
-  return siblings.filter((threads, index) => threads[0] === allowed[index]);
+  const cores = siblings.filter((threads, index) => threads[0] === allowed[index]);
+  // A hybrid CPU numbers its slow cores last, and the receiver takes the last ones.
+  const slow = existsSync(EFFICIENCY_CORES) ? parseCpuList(readFileSync(EFFICIENCY_CORES, "utf8")) : [];
+  const isSlow = (threads: readonly number[]): number => Number(threads.some((cpu) => slow.includes(cpu)));
+  return cores.sort((a, b) => isSlow(b) - isSlow(a));
 }
 
 export interface CoreSplit {

@@ -1,5 +1,6 @@
 import type { Levels } from "../study/factor.js";
 import type { Account, Host } from "./host.js";
+import type { LinkPlan } from "./link-plan.js";
 
 /** A name and an address of the sender, with a certificate of its own. It is served on port 443. */
 export interface Origin {
@@ -25,6 +26,35 @@ export interface WireCounters {
   readonly drops: number;
 }
 
+/** What the emulator says of itself since the link's start. */
+export interface EmulatorReport {
+  readonly elapsedUs: number;
+  readonly cpuUs: number;
+  /** Summed over the cores that it shares with the sender. */
+  readonly idleUs: number;
+  readonly coreCount: number;
+  /** Of packets released and rates changed; null if there was none. */
+  readonly lateP50Us: number | null;
+  readonly lateP99Us: number | null;
+  /** Dropped because it did not keep up. */
+  readonly missedPackets: number;
+  /** These two were asked for. */
+  readonly lostPackets: number;
+  readonly reorderedPackets: number;
+}
+
+/** The link of one trial. Until it is started it stays as it is at its trace's offset, and loses nothing. */
+export interface LiveLink {
+  readonly plan: LinkPlan;
+  /** Settles only if the link breaks down. */
+  readonly broken: Promise<Error>;
+  start(): Promise<void>;
+  /** Since the start. */
+  elapsedMs(): number;
+  /** Undefined for a link that needs no emulator. */
+  report(): Promise<EmulatorReport | undefined>;
+}
+
 /** The sender, the link and the receiver. */
 export interface Lab extends AsyncDisposable {
   readonly sender: Host;
@@ -36,7 +66,7 @@ export interface Lab extends AsyncDisposable {
   readonly fidelityNotes: readonly string[];
   origins(count: number): Promise<Origin[]>;
   /** Gives the cell's link, with an empty queue, and its kernel settings. */
-  configure(settings: Levels): Promise<void>;
+  configure(settings: Levels, plan: LinkPlan): Promise<LiveLink>;
   wireCounters(): Promise<WireCounters>;
   /** Packets that found the link's queue full since `configure`. */
   queueDrops(): Promise<number>;

@@ -3,7 +3,8 @@ import { codeOf } from "../errors.js";
 import { unlessAborted } from "../waiting.js";
 
 // An abstract socket has no file to go stale or to belong to another user, and dies with its process.
-const MACHINE_LOCK = "\0quicgap-lab";
+// Its name has the full length, because some versions of Node pad a shorter one and others do not.
+const MACHINE_LOCK = "\0quicgap-lab".padEnd(108, "-");
 
 function listen(name: string): Promise<Server | undefined> {
   return new Promise((resolve, reject) => {

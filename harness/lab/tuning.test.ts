@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { discloseKernelTuning, receiverEnvironment, socketBufferBytes, tcpBuffers } from "./tuning.js";
+import { discloseKernelTuning, receiverEnvironment, socketBufferBytes, tcpSettings } from "./tuning.js";
 
 const sysctls = vi.hoisted(() => new Map<string, string>());
 vi.mock("node:fs", async (original) => {
@@ -26,21 +26,21 @@ describe("kernel tuning", () => {
   });
 
   it("starts TCP with twice what UDP asks for, since the kernel doubles only the latter", () => {
-    const rmem = tcpBuffers(fair).find(({ name }) => name === "net.ipv4.tcp_rmem");
+    const rmem = tcpSettings(fair).find(({ name }) => name === "net.ipv4.tcp_rmem");
     expect(receiverEnvironment(fair).QUICGAP_UDP_BUFFER_BYTES).toBe(String(4 * MIB));
     expect(rmem?.value.split(" ")[1]).toBe(String(8 * MIB));
   });
 
   it("gives a stock cell the machine's values, or the kernel's where they are hidden, and no preload", () => {
     sysctls.set("net/ipv4/tcp_rmem", "1\t2\t3\n");
-    expect(tcpBuffers(stock).map(({ value }) => value)).toEqual(["1 2 3", "4096 16384 4194304"]);
+    expect(tcpSettings(stock).map(({ value }) => value)).toEqual(["1 2 3", "4096 16384 4194304"]);
     expect(receiverEnvironment(stock)).toEqual({});
     expect(discloseKernelTuning(stock).changes).toBeUndefined();
   });
 
   it("discloses every sysctl that a fair cell sets", () => {
     const lines = discloseKernelTuning(fair).changes?.map(({ line }) => line);
-    for (const { name, value } of tcpBuffers(fair)) expect(lines).toContain(`${name} = ${value}`);
+    for (const { name, value } of tcpSettings(fair)) expect(lines).toContain(`${name} = ${value}`);
   });
 
   it("owns up, with the cure, only when the machine caps UDP below TCP", () => {

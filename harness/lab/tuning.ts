@@ -8,6 +8,8 @@ import { linkOf } from "./link.js";
 const MIB = 2 ** 20;
 export const LEAST_SOCKET_BUFFER_BYTES = 4 * MIB;
 
+/** Eight times this has to fit the kernel's 32-bit settings. */
+const LARGEST_SOCKET_BUFFER_BYTES = 128 * MIB;
 export const UDP_BUFFER_LIMITS = { receive: "net.core.rmem_max", send: "net.core.wmem_max" } as const;
 
 export const tuningFactor: Factor<"fair" | "stock"> = choiceFactor({
@@ -24,7 +26,8 @@ export function isFair(settings: Levels): boolean {
 /** Large enough to hold all that is in flight, the link's queue included, so that no socket is the limit. */
 export function socketBufferBytes(settings: Levels): number {
   const { bdpBytes, queueBytes } = linkOf(settings);
-  return Math.max(LEAST_SOCKET_BUFFER_BYTES, Math.ceil((bdpBytes + queueBytes) / MIB) * MIB);
+  const bytes = Math.ceil((bdpBytes + queueBytes) / MIB) * MIB;
+  return Math.min(Math.max(bytes, LEAST_SOCKET_BUFFER_BYTES), LARGEST_SOCKET_BUFFER_BYTES);
 }
 
 /** This machine's value, which a new network namespace starts with. Undefined where it is hidden. */
@@ -46,18 +49,18 @@ interface Sysctl {
   readonly why: string;
 }
 
-/** The TCP buffers of both ends. A stock cell sets them too, to undo the trial before it. */
-export function tcpBuffers(settings: Levels): Sysctl[] {
+/** The TCP settings of both ends. A stock cell sets them too, to undo the trial before it. */
+export function tcpSettings(settings: Levels): Sysctl[] {
   const bytes = socketBufferBytes(settings);
   const sysctl = (
     end: Sysctl["end"],
     name: string,
-    fair: string,
+    fair: string | undefined,
     kernelDefault: string,
     why: string,
   ): Sysctl => {
     const stock = hostSysctl(name) ?? kernelDefault;
-    return { end, name, value: isFair(settings) ? fair : stock, stock, why };
+    return { end, name, value: isFair(settings) ? (fair ?? stock) : stock, stock, why };
   };
   return [
     sysctl(
@@ -74,6 +77,13 @@ export function tcpBuffers(settings: Levels): Sysctl[] {
       `4096 16384 ${4 * bytes}`,
       "4096 16384 4194304",
       "TCP's send buffer may grow until the link and its queue are full",
+    ),
+    sysctl(
+      "sender",
+      "net.ipv4.tcp_mtu_probing",
+      linkOf(settings).pathMtu === undefined ? undefined : "1",
+      "0",
+      "TCP finds its way through a path that drops large packets silently, as QUIC does",
     ),
   ];
 }
@@ -92,14 +102,22 @@ function grantedUdpBufferBytes(settings: Levels, limit: string): number {
   return Math.min(socketBufferBytes(settings), Number(hostSysctl(limit) ?? Infinity));
 }
 
+/** The least that a client's UDP socket has, as the kernel counts it. */
+export function udpReceiveBufferBytes(settings: Levels): number {
+  if (isFair(settings)) return 2 * grantedUdpBufferBytes(settings, UDP_BUFFER_LIMITS.receive);
+  return Number(hostSysctl("net.core.rmem_default") ?? 212_992);
+}
+
 function kernelChanges(settings: Levels): TuningChange[] {
   return [
-    ...tcpBuffers(settings).map(({ end, name, value, stock, why }) => ({
-      where: `sysctl.conf of the ${end}`,
-      line: `${name} = ${value}`,
-      stock,
-      why,
-    })),
+    ...tcpSettings(settings)
+      .filter(({ value, stock }) => value !== stock)
+      .map(({ end, name, value, stock, why }) => ({
+        where: `sysctl.conf of the ${end}`,
+        line: `${name} = ${value}`,
+        stock,
+        why,
+      })),
     {
       where: "the client's UDP sockets",
       line: `setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &(int){${grantedUdpBufferBytes(settings, "net.core.rmem_max")}}, sizeof(int));`,
@@ -109,17 +127,23 @@ function kernelChanges(settings: Levels): TuningChange[] {
   ];
 }
 
+/** The host-wide limits that keep fair tuning from giving UDP what it gives TCP. */
+export function udpBufferCaps(settings: Levels): { limit: string; sentence: string }[] {
+  const asked = socketBufferBytes(settings);
+  return Object.entries(isFair(settings) ? UDP_BUFFER_LIMITS : {}).flatMap(([kind, limit]) => {
+    const granted = grantedUdpBufferBytes(settings, limit);
+    const sentence = `UDP sockets get a ${kind} buffer of ${granted} bytes where TCP may have ${asked}. To lift that: sysctl -w ${limit}=${asked}`;
+    return granted < asked ? [{ limit, sentence }] : [];
+  });
+}
+
 export function discloseKernelTuning(settings: Levels): Disclosure {
   const notes = ["TCP uses CUBIC, as QUIC does, and remembers nothing from one trial to the next."];
-  const unequal = ["Each client keeps its own flow-control windows, which differ between its two protocols."];
+  const unequal = [
+    "Each client keeps its own flow-control windows, which differ between its two protocols.",
+    "The sender's CPU leaves out what the kernel does for TCP while the server sleeps, such as handling ACKs. For QUIC the server does that itself.",
+  ];
   if (!isFair(settings)) return { notes, unequal };
-  const asked = socketBufferBytes(settings);
-  for (const [kind, limit] of Object.entries(UDP_BUFFER_LIMITS)) {
-    const granted = grantedUdpBufferBytes(settings, limit);
-    if (granted === asked) continue;
-    unequal.push(
-      `UDP sockets got a ${kind} buffer of ${granted} bytes where TCP could have ${asked}. To lift that: sysctl -w ${limit}=${asked}`,
-    );
-  }
+  unequal.push(...udpBufferCaps(settings).map(({ sentence }) => sentence));
   return { changes: kernelChanges(settings), notes, unequal };
 }

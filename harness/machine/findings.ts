@@ -5,7 +5,7 @@ import { usableCores } from "../lab/cores.js";
 import { isRoot } from "../lab/local/namespaces.js";
 import { hostSysctl, LEAST_SOCKET_BUFFER_BYTES, UDP_BUFFER_LIMITS } from "../lab/tuning.js";
 import { roughBytes } from "../rough.js";
-import { cacheHome, freeDiskBytes } from "../toolbox/cache.js";
+import { cacheHome, freeDiskBytes, nearestExisting } from "../toolbox/cache.js";
 import { baseLayer, isBuilt } from "../toolbox/layer.js";
 import { hasDebianKey, installCommand, isOnPath, missingPackages } from "./host-packages.js";
 
@@ -32,13 +32,26 @@ function packagesFinding(): Finding {
   return { level: "problem", text: `not installed: ${missing.join(", ")}`, cure: installCommand(missing) };
 }
 
+/** Inside a user namespace, root has no say over the folders of other users. */
+function reachFinding(): Finding {
+  const folder = nearestExisting(cacheHome());
+  if (!isRoot() || spawnSync("unshare", ["--user", "--map-root-user", "test", "-x", folder]).status === 0) {
+    return { level: "ok", text: "private namespaces can be made" };
+  }
+  return {
+    level: "problem",
+    text: `root's containers cannot reach a cache in another user's private folder, ${folder}`,
+    cure: "Set QUICGAP_HOME to a folder of root's, such as /var/cache/quicgap.",
+  };
+}
+
 function namespaceFinding(): Finding {
   const kinds = ["--net", "--mount", "--pid", "--fork", "--mount-proc"];
   const attempts = [["--user", "--map-root-user", ...kinds], ...(isRoot() ? [kinds] : [])];
   const refusal = attempts
     .map((flags) => spawnSync("unshare", [...flags, "true"], { encoding: "utf8" }))
     .find(({ status }) => status !== 0);
-  if (refusal === undefined) return { level: "ok", text: "private namespaces can be made" };
+  if (refusal === undefined) return reachFinding();
   const switches = [
     ["kernel.apparmor_restrict_unprivileged_userns", "1", "0"],
     ["kernel.unprivileged_userns_clone", "0", "1"],

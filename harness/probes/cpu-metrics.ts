@@ -27,7 +27,7 @@ function ofEnd(end: string, who: string): Metric[] {
   ];
 }
 
-const charted = { prominent: true, chartAgainst: ["link", "size", "parallel"] };
+const charted = { prominent: true, chartAgainst: ["link", "size", "parallel", "rtt", "loss"] };
 
 export const cpuMetrics: readonly Metric[] = [
   cost("receiverCpuNsPerByte", "receiver CPU per byte", "ns", "receiverCpuS over bodyBytes", {

@@ -108,12 +108,17 @@ function snapshot(trial: TrialContext): Promise<[wire: WireCounters, receiver: s
   ]);
 }
 
-function readPackets({ wire, queueDrops, receiver }: PacketEvidence, span: Span): Reading {
+export function wireBytesOf({ wire, receiver }: PacketEvidence): number {
+  return wire.bytes - (receiver.IcmpInEchos ?? 0) * PING_FRAME_BYTES;
+}
+
+function readPackets(saved: PacketEvidence, span: Span): Reading {
+  const { wire, queueDrops, receiver } = saved;
   const count = (name: string): number => receiver[name] ?? 0;
   // The lab's own pings and a browser's control connection are no part of the transfer.
   const pings = count("IcmpInEchos");
   const wirePackets = wire.packets - pings;
-  const wireBytes = wire.bytes - pings * PING_FRAME_BYTES;
+  const wireBytes = wireBytesOf(saved);
   return {
     values: {
       wireMbps: megabitsPerSecond(wireBytes, span.durationMs),

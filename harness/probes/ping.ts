@@ -29,7 +29,7 @@ export const pingProbe: Probe = {
     },
   ],
   async watch(trial) {
-    const leastIntervalS = (PING_FRAME_BYTES * 8) / (linkOf(trial.settings).rateBps * LINK_SHARE);
+    const leastIntervalS = (PING_FRAME_BYTES * 8) / (linkOf(trial.settings).meanBps * LINK_SHARE);
     const intervalS = Math.max(trial.sampleIntervalMs / 1000, leastIntervalS).toFixed(3);
     // From the sender, so that no program of the harness has to run at the receiver.
     const ping = trial.sender.start({

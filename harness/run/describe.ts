@@ -1,6 +1,6 @@
 import { cpus, release, totalmem } from "node:os";
+import { discloseLink } from "../lab/disclose-link.js";
 import type { Lab } from "../lab/lab.js";
-import { discloseLink } from "../lab/link.js";
 import { discloseKernelTuning } from "../lab/tuning.js";
 import { packageVersion } from "../package-root.js";
 import type { Disclosure, Environment, Setup, TuningChange } from "../results/run.js";
@@ -54,7 +54,7 @@ export function describeSetup(job: Job): Setup {
   const notes = new Set<string>();
   const unequal = new Set<string>();
   const tuning = new Map<string, { links: Set<string>; changes: TuningChange[] }>();
-  for (const { settings } of job.plan.cells) {
+  for (const { settings, factors } of job.plan.cells) {
     const all = disclosures(job, settings);
     for (const note of all.flatMap((each) => each.notes ?? [])) notes.add(note);
     for (const note of all.flatMap((each) => each.unequal ?? [])) unequal.add(note);
@@ -62,7 +62,7 @@ export function describeSetup(job: Job): Setup {
     if (changes.length === 0) continue;
     const key = JSON.stringify(changes);
     const links = tuning.get(key)?.links ?? new Set();
-    tuning.set(key, { links: links.add(describeLevels(job.schema, settings, ["link"])), changes });
+    tuning.set(key, { links: links.add(describeLevels(job.schema, factors, ["link", "rtt"])), changes });
   }
   return {
     tuning: [...tuning.values()].map(({ links, changes }) => ({ appliesTo: [...links].join(", "), changes })),

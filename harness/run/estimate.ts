@@ -1,8 +1,9 @@
-import { statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { InputError } from "../errors.js";
 import { roughBytes } from "../rough.js";
 import type { Cell } from "../study/factor.js";
-import { cacheHome, freeDiskBytes, nearestExisting } from "../toolbox/cache.js";
+import { cacheHome, cachePath, freeDiskBytes, nearestExisting } from "../toolbox/cache.js";
 import { programsOf } from "../trial/catalog.js";
 import { sum } from "../trial/reading.js";
 import type { Job } from "./job.js";
@@ -38,6 +39,12 @@ export function estimate(job: Job): Estimate {
   };
 }
 
+function leftoverBytes(): number {
+  const folder = cachePath("content");
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+  return sum(names.map((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0));
+}
+
 export function requireDisk({ contentBytes, resultBytes }: Estimate, runDir: string): void {
   const device = (path: string): number => statSync(nearestExisting(path)).dev;
   const sharedBytes = device(runDir) === device(cacheHome()) ? resultBytes : 0;
@@ -50,7 +57,8 @@ export function requireDisk({ contentBytes, resultBytes }: Estimate, runDir: str
     },
     {
       path: cacheHome(),
-      bytes: contentBytes + sharedBytes,
+      // What a killed run left is removed before anything is written.
+      bytes: contentBytes + sharedBytes - leftoverBytes(),
       what: "the content that it serves",
       cure: "Use fewer or smaller sizes, or set QUICGAP_HOME to a folder on a larger disk.",
     },

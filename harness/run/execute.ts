@@ -14,6 +14,7 @@ import { cachePath, makeCacheFolder } from "../toolbox/cache.js";
 import { describeEnvironment, describeSetup } from "./describe.js";
 import { type Job, layersOf } from "./job.js";
 import { type Planner, runBlocks } from "./runner.js";
+import { unsupportedSettings } from "./stored-job.js";
 import { traceCopies, traceRecords } from "./trace-copies.js";
 
 /** Also what a killed run left behind. The caller has claimed the machine, so no other run uses it. */
@@ -33,6 +34,7 @@ export function begin(job: Job, runDir: string, environment: Environment): Run {
     environment,
     setup: describeSetup(job),
     ...(traces.length > 0 && { traces }),
+    unsupported: unsupportedSettings(job),
   };
   createRun(runDir, header, traceCopies(study));
   writeAtomically(join(runDir, RUN_FILES.study), studyFileText(study));
@@ -103,7 +105,7 @@ export async function execute(
     const warnings = changesSince(header.environment, environment);
     for (const warning of warnings) progress.say(`warning: ${warning}`);
     await runBlocks(
-      { job, stage: { catalog, lab, contentFolder }, runDir, finished: trials, warnings },
+      { job, stage: { catalog, lab, contentFolder, seed: study.seed }, runDir, finished: trials, warnings },
       rounds,
       progress,
       stop,

@@ -57,7 +57,7 @@ export function choiceFactor<T extends string>(declaration: ChoiceDeclaration<T>
   };
 }
 
-function boundedFactor(declaration: AxisDeclaration, scale: Scale): Factor<number> {
+export function boundedFactor(declaration: AxisDeclaration, scale: Scale): Factor<number> {
   const { min, max, canonical, label } = scale;
   return {
     ...declared(declaration),

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { MachineError, messageOf } from "../errors.js";
@@ -62,12 +62,23 @@ async function provision(build: Build, layer: Layer, tree: string): Promise<void
     rmSync(join(tree, "etc", name), { force: true });
     writeFileSync(join(tree, "etc", name), "");
   }
+  // Copies, since even root cannot enter another user's home folder from inside a user namespace.
+  const copyOf = (from: string | undefined, name: string): string | undefined => {
+    const copy = join(build.folder, "inputs", name);
+    if (from)
+      cpSync(from, copy, {
+        recursive: true,
+        dereference: true,
+        filter: (path) => path !== join(from, "target"),
+      });
+    return from && copy;
+  };
   const mounts: [from: string | undefined, to: string][] = [
-    [packagePath("docker"), "/run/quicgap/docker"],
-    [packagePath("native"), "/run/quicgap/native"],
+    [copyOf(packagePath("docker"), "docker"), "/run/quicgap/docker"],
+    [copyOf(packagePath("native"), "native"), "/run/quicgap/native"],
     [aptConfig, "/run/apt.conf"],
-    [caBundle, "/run/ca.crt"],
-    [cargoConfig, "/tmp/.cargo/config.toml"],
+    [copyOf(caBundle, "ca.crt"), "/run/ca.crt"],
+    [copyOf(cargoConfig, "cargo.toml"), "/tmp/.cargo/config.toml"],
     ["/etc/hosts", "/etc/hosts"],
     ["/etc/resolv.conf", "/etc/resolv.conf"],
   ];

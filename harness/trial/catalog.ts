@@ -1,3 +1,5 @@
+import { impairmentFactors } from "../lab/impairments.js";
+import { whyNoLink } from "../lab/link.js";
 import { linkSourceFactors } from "../lab/link-factor.js";
 import { protocolFactor, protocolLabel } from "../lab/protocol.js";
 import { tuningFactor } from "../lab/tuning.js";
@@ -64,6 +66,7 @@ export function schemaOf(catalog: Catalog): Schema {
       protocolFactor,
       ...workload.factors,
       ...linkSourceFactors,
+      ...impairmentFactors,
       tuningFactor,
       ...workload.browserFactors.map((factor) => ({ ...factor, only: inBrowser })),
       ...ownFactors("client", clients),
@@ -75,7 +78,7 @@ export function schemaOf(catalog: Catalog): Schema {
       const protocol = settingOf(settings, protocolFactor);
       const lacking = [client, server].find((program) => !program.protocols.includes(protocol));
       if (lacking) return `${lacking.name} does not speak ${protocolLabel(protocol)}`;
-      return workload.unsupported(settings, client);
+      return whyNoLink(settings) ?? workload.unsupported(settings, client);
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Host } from "../lab/host.js";
-import type { Lab, Origin } from "../lab/lab.js";
+import type { Lab, LiveLink, Origin } from "../lab/lab.js";
 import type { Protocol } from "../lab/protocol.js";
 import type { EvidenceBuffer } from "../results/evidence.js";
 import type { Disclosure } from "../results/run.js";
@@ -10,6 +10,7 @@ import type { Layer } from "../toolbox/layer.js";
 export interface TrialContext {
   readonly settings: Levels;
   readonly lab: Lab;
+  readonly link: LiveLink;
   readonly sender: Host;
   readonly receiver: Host;
   readonly origins: readonly Origin[];

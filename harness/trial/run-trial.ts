@@ -1,18 +1,19 @@
 import { MachineError, messageOf } from "../errors.js";
 import type { Lab } from "../lab/lab.js";
+import { planLink } from "../lab/link-plan.js";
 import { protocolFactor } from "../lab/protocol.js";
 import { receiverEnvironment } from "../lab/tuning.js";
 import { watchAll } from "../probes/watch-all.js";
 import { EvidenceBuffer } from "../results/evidence.js";
 import type { Trial } from "../results/trial.js";
-import { type Levels, settingOf } from "../study/factor.js";
+import { settingOf } from "../study/factor.js";
 import type { PlannedTrial } from "../study/plan.js";
 import { pollFor, unlessAborted, within } from "../waiting.js";
 import { type Catalog, programsOf } from "./catalog.js";
 import { type Measured, measure } from "./measure.js";
 import type { TrialContext } from "./plugin.js";
 import { type Proof, prove } from "./proof.js";
-import { STALL_LIMIT_MS, watchForStall } from "./stall.js";
+import { isOut, progressOf, STALL_LIMIT_MS, watchForStall } from "./stall.js";
 import { type TrialScope, trialHost } from "./trial-host.js";
 
 /** Beyond the client's usual start: room for a cold disk, and for a browser that is slow to go idle. */
@@ -26,17 +27,24 @@ export interface Stage {
   readonly catalog: Catalog;
   readonly lab: Lab;
   readonly contentFolder: string;
+  readonly seed: number;
 }
 
 interface Outcome extends Proof {
   readonly soFar: Measured;
 }
 
-async function enter({ catalog, lab }: Stage, settings: Levels, scope: TrialScope): Promise<TrialContext> {
-  await lab.configure(settings);
+async function enter(
+  { catalog, lab, seed }: Stage,
+  { cell: { settings }, round }: PlannedTrial,
+  scope: TrialScope,
+): Promise<TrialContext> {
+  const link = await lab.configure(settings, planLink(settings, seed, round));
+  void link.broken.then(scope.fail);
   return {
     settings,
     lab,
+    link,
     sender: trialHost(lab.sender, scope),
     receiver: trialHost(lab.receiver, scope, receiverEnvironment(settings)),
     origins: await lab.origins(catalog.workload.originCount(settings)),
@@ -67,8 +75,13 @@ async function conduct(
 
   {
     const stalled = new Error(`${client.name} made no progress for ${STALL_LIMIT_MS / 1000} s`);
-    using _watchdog = watchForStall(transfer.progress, () => trial.fail(stalled));
+    using _watchdog = watchForStall(
+      progressOf(transfer, trial.lab),
+      () => trial.fail(stalled),
+      () => isOut(trial.link),
+    );
     await probes.open();
+    await trial.link.start();
     await unlessAborted(transfer.run(), signal);
     await probes.close();
   }
@@ -109,7 +122,7 @@ export async function runTrial(
   const scope: TrialScope = { evidence, signal: over.signal, fail: (reason) => over.abort(reason) };
   const unmeasured: Measured = { metrics: {}, absent: {}, warnings: [] };
 
-  const context = await enter(stage, planned.cell.settings, scope).catch((error) => {
+  const context = await enter(stage, planned, scope).catch((error) => {
     throw new MachineError(
       `the lab could not be set for a trial: ${messageOf(error)}`,
       "Run `quicgap doctor`.",

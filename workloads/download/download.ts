@@ -13,6 +13,8 @@ import { streamedDownload } from "./streamed-download.js";
 
 /** About what is left of the wire's rate after Ethernet, IP, transport and TLS headers. */
 const PAYLOAD_SHARE = 0.95;
+/** The handshake, the request and slow start. */
+const START_ROUND_TRIPS = 8;
 
 async function downloadWith(
   trial: TrialContext,
@@ -38,8 +40,12 @@ export const download: Workload = {
     const streams = optionalSettingOf(settings, browserDownloadFactor) === "fetch";
     return streams || client.save ? undefined : `${client.name} cannot save a file`;
   },
-  estimateMs: (settings) =>
-    (settingOf(settings, sizeFactor) * 8000) / (linkOf(settings).rateBps * PAYLOAD_SHARE),
+  estimateMs(settings) {
+    const { meanBps, longestRttMs } = linkOf(settings);
+    return (
+      (settingOf(settings, sizeFactor) * 8000) / (meanBps * PAYLOAD_SHARE) + START_ROUND_TRIPS * longestRttMs
+    );
+  },
   // A browser puts all requests to one origin on one connection.
   originCount: (settings) => settingOf(settings, parallelFactor),
   contentBytes: (cells) => sum(fileSizes(cells)),
@@ -62,7 +68,7 @@ export const download: Workload = {
       progress: arrivedBytes,
       async finish() {
         const recorded = await record();
-        downloadFile.save(trial.evidence, { ...recorded, linkMbps: linkOf(trial.settings).rateBps / 1e6 });
+        downloadFile.save(trial.evidence, { ...recorded, linkMbps: linkOf(trial.settings).peakBps / 1e6 });
         return recorded.flows;
       },
     };

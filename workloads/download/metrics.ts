@@ -13,7 +13,7 @@ export const downloadMetrics: readonly Metric[] = [
     help: "bodyBytes over durationMs",
     better: "higher",
     prominent: true,
-    chartAgainst: ["link", "size", "parallel"],
+    chartAgainst: ["link", "size", "parallel", "rtt", "loss"],
   },
   {
     name: "steadyMbps",

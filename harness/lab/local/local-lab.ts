@@ -4,12 +4,11 @@ import { makeCacheFolder } from "../../toolbox/cache.js";
 import { createAuthority } from "../certificates.js";
 import { splitCores, usableCores } from "../cores.js";
 import type { Lab, Origin } from "../lab.js";
-import { linkOf } from "../link.js";
-import { tcpBuffers } from "../tuning.js";
 import { LocalHost } from "./local-host.js";
+import { LocalLink } from "./local-link.js";
 import { createNamespaces, isRoot } from "./namespaces.js";
 import { imitateCard } from "./receive-path.js";
-import { queueDrops, shape, wireCounters } from "./shaper.js";
+import { queueDrops, wireCounters } from "./shaper.js";
 import { originAddress, RECEIVER_ADDRESS, wire } from "./wiring.js";
 
 async function pinHarness(cpus: readonly number[]): Promise<void> {
@@ -31,10 +30,11 @@ async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, ty
   };
   const router = await createHost();
   const hosts = { router, sender: await createHost(router), receiver: await createHost(router) };
-  const refused = await imitateCard(hosts, await wire(hosts), split.cores);
+  const receiverDevice = await wire(hosts);
+  const refused = await imitateCard(hosts, receiverDevice, split.cores);
+  const link = new LocalLink(hosts, receiverDevice);
   const authority = await createAuthority(router);
   const origins: Origin[] = [];
-  const sysctls = new Map<string, string>();
 
   return {
     sender: hosts.sender,
@@ -56,19 +56,13 @@ async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, ty
       }
       return origins.slice(0, count);
     },
-    async configure(settings) {
-      await shape(router, linkOf(settings));
-      for (const { end, name, value } of tcpBuffers(settings)) {
-        if (sysctls.get(end + name) === value) continue;
-        await hosts[end].administer(["sysctl", "--quiet", "--write", `${name}=${value}`]);
-        sysctls.set(end + name, value);
-      }
-    },
+    configure: (settings, plan) => link.configure(settings, plan),
     wireCounters: () => wireCounters(router),
     queueDrops: () => queueDrops(router),
     async verify() {
       try {
         await Promise.all(Object.values(hosts).map((host) => host.namespaces.verify()));
+        link.verify();
       } catch (error) {
         throw new MachineError(`the lab broke down: ${messageOf(error)}`);
       }

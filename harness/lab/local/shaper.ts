@@ -1,17 +1,23 @@
+import type { Bucket } from "../bucket.js";
 import type { WireCounters } from "../lab.js";
-import type { Link } from "../link.js";
 import { deviceCounters } from "../network-counters.js";
 import type { LocalHost } from "./local-host.js";
-import { ROUTER_TO_RECEIVER } from "./wiring.js";
+import { ROUTER_TO_RECEIVER, ROUTER_TO_SENDER } from "./wiring.js";
 
 const { device } = ROUTER_TO_RECEIVER;
 
-export async function shape(router: LocalHost, link: Link): Promise<void> {
-  const commands = [
-    // A change of kind throws away the old queue with its packets and its counters.
-    `qdisc replace dev ${device} root handle 2: pfifo`,
-    `qdisc replace dev ${device} root handle 1: tbf rate ${link.rateBps}bit burst ${link.burstBytes} limit ${link.queueBytes}`,
-  ];
+function commandsFor(port: string, bucket: Bucket | null): string[] {
+  // A change of kind throws away the old queue with its packets and its counters.
+  const empty = `qdisc replace dev ${port} root handle 2: pfifo`;
+  if (bucket === null) return [empty, `qdisc delete dev ${port} root`];
+  const { bytesPerS, burstBytes, queueBytes, largestBytes } = bucket;
+  // The peak rate is never reached. Its bucket is there for its size, beyond which a train is cut up.
+  const tbf = `rate ${bytesPerS}bps burst ${burstBytes} limit ${queueBytes} peakrate 1tbit mtu ${largestBytes}`;
+  return [empty, `qdisc replace dev ${port} root handle 1: tbf ${tbf}`];
+}
+
+export async function shape(router: LocalHost, [down, up]: readonly [Bucket, Bucket | null]): Promise<void> {
+  const commands = [...commandsFor(device, down), ...commandsFor(ROUTER_TO_SENDER.device, up)];
   await router.administer(["tc", "-batch", "-"], `${commands.join("\n")}\n`);
 }
 

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { closeSync, openSync } from "node:fs";
+import type { Link } from "../link.js";
 import type { LocalHost } from "./local-host.js";
 
 export interface Hosts {
@@ -13,8 +14,8 @@ interface Port {
   readonly address: string;
 }
 
-const SENDER: Port = { device: "eth0", address: "10.77.1.2" };
-const ROUTER_TO_SENDER: Port = { device: "sender", address: "10.77.1.1" };
+export const SENDER: Port = { device: "eth0", address: "10.77.1.2" };
+export const ROUTER_TO_SENDER: Port = { device: "sender", address: "10.77.1.1" };
 export const ROUTER_TO_RECEIVER: Port = { device: "receiver", address: "10.77.2.1" };
 export const RECEIVER_ADDRESS = "10.77.2.2";
 /** Every address in here is the sender's, so that any number of origins needs no further set-up. */
@@ -68,6 +69,22 @@ async function setUpEnd(host: LocalHost, own: Port, gateway: Port, extra: readon
     // The server listens on port 443 without being root.
     "net.ipv4.ip_unprivileged_port_start=0",
   ]);
+}
+
+/** For `ip -batch` on each host. The router alone knows of the path's MTU. */
+export function sizeCommands({ mtu, pathMtu }: Link, receiverDevice: string): [keyof Hosts, string][] {
+  const set = (bytes: number, ...devices: string[]): string =>
+    devices.map((device) => `link set ${device} mtu ${bytes}\n`).join("");
+  // Routes, since a device would also refuse to receive what is larger, and count it as its own drop.
+  const routes = [
+    `${ORIGIN_NETWORK} via ${SENDER.address}`,
+    `${RECEIVER_ADDRESS} dev ${ROUTER_TO_RECEIVER.device}`,
+  ].map((route) => `route replace ${route} mtu ${pathMtu ?? mtu}\n`);
+  return [
+    ["sender", set(mtu, SENDER.device)],
+    ["receiver", set(mtu, receiverDevice)],
+    ["router", set(mtu, ROUTER_TO_SENDER.device, ROUTER_TO_RECEIVER.device) + routes.join("")],
+  ];
 }
 
 /** Joins sender, router and receiver, with no route to anywhere else. Gives the receiver's device. */

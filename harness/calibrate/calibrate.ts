@@ -1,0 +1,217 @@
+import { linkWarnings } from "../lab/disclose-link.js";
+import type { Lab } from "../lab/lab.js";
+import { ETHERNET_HEADER_BYTES } from "../lab/link.js";
+import type { LinkPlan } from "../lab/link-plan.js";
+import { firstOf, type Stretch } from "../lab/schedule.js";
+import { receiverEnvironment } from "../lab/tuning.js";
+import { emulatorDoubts } from "../probes/link-doubts.js";
+import { parseRtts } from "../probes/ping.js";
+import { outputOf } from "../process.js";
+import type { Progress } from "../progress.js";
+import type { Levels } from "../study/factor.js";
+import { baseLayer } from "../toolbox/layer.js";
+import { mean, sum } from "../trial/reading.js";
+import { unlessAborted } from "../waiting.js";
+import { runIperf, type Second } from "./iperf.js";
+
+/** IP with TCP and its timestamps, and IP with UDP. */
+const HEADER_BYTES = { tcp: 52, udp: 28 };
+const PING_COUNT = 300;
+/** Slow start, and the recovery from its overshoot. */
+const TCP_WARM_UP_S = 3;
+const OVERLOAD = 1.05;
+/** Loss is measured well below the rate, so that neither the queue nor a core adds to it. */
+const LOSS_LOAD = { share: 0.5, mostBps: 200e6 };
+
+export interface Calibrating {
+  readonly lab: Lab;
+  readonly settings: Levels;
+  readonly plan: LinkPlan;
+  readonly durationS: number;
+  readonly stop: AbortSignal;
+}
+
+export interface Throughput {
+  /** Payload. */
+  readonly mbps: number;
+  /** What the rate allows after headers. */
+  readonly askedMbps: number;
+  /** With headers, to set beside the link's rate. */
+  readonly wireMbpsBySecond: readonly number[];
+  readonly warnings: readonly string[];
+}
+
+function packetBytes({ link }: LinkPlan): number {
+  return link.pathMtu ?? link.mtu;
+}
+
+function meanBps(stretches: readonly Stretch[]): number {
+  return (
+    sum(stretches.map(({ rateBps, durationMs }) => rateBps * durationMs)) /
+    sum(stretches.map(({ durationMs }) => durationMs))
+  );
+}
+
+export function askedMbpsBySecond({ stretches }: LinkPlan, durationS: number): number[] {
+  const megabitsBy = (seconds: number): number =>
+    seconds === 0 ? 0 : (meanBps(firstOf(stretches, seconds * 1000)) * seconds) / 1e6;
+  return Array.from({ length: durationS }, (_, second) =>
+    Math.max(0, megabitsBy(second + 1) - megabitsBy(second)),
+  );
+}
+
+async function measure(
+  calibrating: Calibrating,
+  flags: readonly string[],
+  warmUpS: number,
+): Promise<{ seconds: Second[]; warnings(usePercent: number): string[] }> {
+  const { lab, settings, plan, durationS, stop } = calibrating;
+  const live = await lab.configure(settings, plan);
+  // Loss has to shape the warm-up too; a trace has to begin with the first second that counts.
+  const linkStartS = plan.link.trace ? warmUpS : 1;
+  const seconds = await runIperf(
+    lab,
+    live,
+    { flags, env: receiverEnvironment(settings), linkStartS, warmUpS, durationS },
+    stop,
+  );
+  const report = await live.report();
+  await lab.verify();
+  return {
+    seconds,
+    warnings: (usePercent) => (report ? emulatorDoubts(report, plan.link.longestRttMs, usePercent) : []),
+  };
+}
+
+function udpFlags(plan: LinkPlan, rateBps: number): string[] {
+  return [
+    "--udp",
+    "--bitrate",
+    String(Math.ceil(rateBps)),
+    "--length",
+    String(packetBytes(plan) - HEADER_BYTES.udp),
+  ];
+}
+
+export async function measureThroughput(
+  calibrating: Calibrating,
+  transport: "tcp" | "udp",
+): Promise<Throughput> {
+  const { plan, durationS } = calibrating;
+  const met = firstOf(plan.stretches, durationS * 1000);
+  const peakBps = met.reduce((most, { rateBps }) => Math.max(most, rateBps), 100e3);
+  const share = (packetBytes(plan) - HEADER_BYTES[transport]) / (packetBytes(plan) + ETHERNET_HEADER_BYTES);
+  // iperf3 counts whole reads, so they have to be small beside a second's bytes.
+  const readBytes = Math.round(Math.min(Math.max(meanBps(met) / 8 / 1000, 1000), 128 * 1024));
+  const tcpFlags = [
+    "--length",
+    String(readBytes),
+    "--zerocopy",
+    ...(plan.link.pathMtu ? ["--set-mss", String(packetBytes(plan) - 40)] : []),
+  ];
+  const { seconds, warnings } =
+    transport === "tcp"
+      ? await measure(calibrating, tcpFlags, TCP_WARM_UP_S + Math.ceil(plan.link.longestRttMs / 100))
+      : await measure(
+          calibrating,
+          udpFlags(plan, (peakBps * share * OVERLOAD) / (1 - plan.link.lossShare)),
+          2,
+        );
+  const [mbps, askedMbps] = [mean(seconds.map((second) => second.mbps)), (meanBps(met) * share) / 1e6];
+  return {
+    mbps,
+    askedMbps,
+    wireMbpsBySecond: seconds.map((second) => second.mbps / share),
+    warnings: warnings((100 * mbps) / askedMbps),
+  };
+}
+
+/** Of a trace, at its peak rate throughout: its outages would fill the queue. */
+export async function measureLoss(calibrating: Calibrating): Promise<{ lost: number; sent: number }> {
+  const { link, stretches } = calibrating.plan;
+  const plan = {
+    ...calibrating.plan,
+    stretches: firstOf(stretches, 1).map((first) => ({ ...first, rateBps: link.peakBps })),
+  };
+  const rateBps = Math.min(link.peakBps * LOSS_LOAD.share, LOSS_LOAD.mostBps);
+  const { seconds } = await measure({ ...calibrating, plan }, udpFlags(plan, rateBps), 2);
+  return {
+    lost: sum(seconds.map(({ lostPackets }) => lostPackets)),
+    sent: sum(seconds.map(({ packets }) => packets)),
+  };
+}
+
+/** Sorted. The link is not started, so it loses none; a trace that starts in an outage is given its mean rate. */
+export async function measureIdleRtts({ lab, settings, plan, stop }: Calibrating): Promise<number[]> {
+  await lab.configure(settings, {
+    ...plan,
+    stretches: firstOf(plan.stretches, 1).map((first) => ({ ...first, rateBps: plan.link.meanBps })),
+  });
+  const argv = ["ping", "-n", "-s", "16", "-i", "0.01", "-c", String(PING_COUNT), lab.receiverAddress];
+  const ping = lab.sender.start({
+    name: "ping",
+    account: "harness",
+    layer: baseLayer,
+    argv,
+    privileged: true,
+  });
+  return parseRtts(await unlessAborted(outputOf("ping", ping), stop)).sort((a, b) => a - b);
+}
+
+export function quantileOf(sorted: readonly number[], fraction: number): number {
+  return sorted[Math.ceil(fraction * sorted.length) - 1] ?? Number.NaN;
+}
+
+/** What `calibrate --json` prints. */
+export interface Calibration {
+  readonly tcpMbps: number;
+  readonly udpMbps: number;
+  readonly idleRttMs: number;
+  readonly idleRttP99Ms: number;
+  readonly lossPercent: number;
+  /** How many packets `lossPercent` is of. */
+  readonly lossPacketCount: number;
+  readonly asked: {
+    readonly tcpMbps: number;
+    readonly udpMbps: number;
+    readonly idleRttMs: number;
+    readonly lossPercent: number;
+  };
+  readonly traceOffsetS?: number;
+  /** For a trace; all with Ethernet headers. */
+  readonly seconds?: readonly {
+    readonly askedMbps: number;
+    readonly tcpMbps: number;
+    readonly udpMbps: number;
+  }[];
+  readonly warnings: readonly string[];
+}
+
+export async function calibrate(calibrating: Calibrating, progress: Progress): Promise<Calibration> {
+  const { plan, durationS } = calibrating;
+  const rtts = await progress.step("ping", () => measureIdleRtts(calibrating));
+  const tcp = await progress.step("iperf3, TCP", () => measureThroughput(calibrating, "tcp"));
+  const udp = await progress.step("iperf3, UDP", () => measureThroughput(calibrating, "udp"));
+  const { lost, sent } = await progress.step("iperf3, loss", () => measureLoss(calibrating));
+  const seconds = askedMbpsBySecond(plan, durationS).map((askedMbps, second) => ({
+    askedMbps,
+    tcpMbps: tcp.wireMbpsBySecond[second] ?? 0,
+    udpMbps: udp.wireMbpsBySecond[second] ?? 0,
+  }));
+  return {
+    tcpMbps: tcp.mbps,
+    udpMbps: udp.mbps,
+    idleRttMs: quantileOf(rtts, 0.5),
+    idleRttP99Ms: quantileOf(rtts, 0.99),
+    lossPercent: (100 * lost) / sent,
+    lossPacketCount: sent,
+    asked: {
+      tcpMbps: tcp.askedMbps,
+      udpMbps: udp.askedMbps,
+      idleRttMs: plan.stretches[0]?.rttMs ?? 0,
+      lossPercent: 100 * plan.link.lossShare,
+    },
+    ...(plan.offsetMs === undefined ? {} : { traceOffsetS: plan.offsetMs / 1000, seconds }),
+    warnings: [...new Set([...linkWarnings(plan.link), ...tcp.warnings, ...udp.warnings])],
+  };
+}

@@ -1,0 +1,81 @@
+import { describeExit, lineReader } from "../../process.js";
+import { baseLayer } from "../../toolbox/layer.js";
+import type { EmulatorReport } from "../lab.js";
+import type { LinkPlan } from "../link-plan.js";
+import type { Step } from "../schedule.js";
+import type { LocalHost } from "./local-host.js";
+import { RECEIVER_ADDRESS, ROUTER_TO_RECEIVER, ROUTER_TO_SENDER, SENDER } from "./wiring.js";
+
+const NAME = "the link emulator";
+
+/** `native/link`, running for one trial. */
+export interface Emulator extends AsyncDisposable {
+  start(): Promise<void>;
+  report(): Promise<EmulatorReport>;
+  /** Why it ended, which it should not. */
+  readonly ended: Promise<Error>;
+}
+
+/** Whether packets have to pass through the emulator. */
+export function holdsPackets({ link }: LinkPlan): boolean {
+  return link.longestRttMs > 0 || link.lossShare > 0 || link.reorderShare > 0;
+}
+
+/** The router's whole firewall, for `iptables-restore`. */
+export function firewall(plan: LinkPlan): string {
+  const queues = [ROUTER_TO_RECEIVER, ROUTER_TO_SENDER].map(
+    ({ device }, number) => `-A FORWARD -o ${device} -j NFQUEUE --queue-num ${number}`,
+  );
+  const rules = [
+    ...(holdsPackets(plan) ? queues : []),
+    // A router that tells nobody about the packets that were too large for it.
+    ...(plan.link.pathMtu === undefined
+      ? []
+      : ["-A OUTPUT -p icmp --icmp-type fragmentation-needed -j DROP"]),
+  ];
+  return ["*filter", ...rules, "COMMIT", ""].join("\n");
+}
+
+export async function startEmulator(
+  router: LocalHost,
+  plan: LinkPlan,
+  steps: readonly Step[],
+): Promise<Emulator> {
+  const { link, seed } = plan;
+  const started = router.start({
+    name: NAME,
+    account: "link",
+    layer: baseLayer,
+    argv: ["quicgap-link"],
+    privileged: true,
+  });
+  const nextLine = lineReader(NAME, started);
+  const ask = (line: string): Promise<string> => {
+    started.stdin.write(`${line}\n`);
+    return nextLine();
+  };
+  await ask(
+    JSON.stringify({
+      seed,
+      holdsPackets: holdsPackets(plan),
+      // Or TCP and QUIC would lose whole trains, each of its own length.
+      perPacket: link.lossShare > 0 || link.reorderShare > 0,
+      jitterUs: Math.round(link.jitterMs * 1000),
+      lossShare: link.lossShare,
+      lossBurst: link.lossBurst,
+      reorderShare: link.reorderShare,
+      reorderUs: Math.round(link.reorderMs * 1000),
+      ports: [
+        { device: ROUTER_TO_RECEIVER.device, peer: RECEIVER_ADDRESS },
+        { device: ROUTER_TO_SENDER.device, peer: SENDER.address },
+      ],
+      steps,
+    }),
+  );
+  return {
+    start: async () => void (await ask("start")),
+    report: async () => JSON.parse(await ask("report")) as EmulatorReport,
+    ended: started.exited.then((status) => new Error(describeExit(NAME, status, started.log()))),
+    [Symbol.asyncDispose]: () => started[Symbol.asyncDispose](),
+  };
+}

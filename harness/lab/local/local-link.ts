@@ -1,0 +1,79 @@
+import type { Levels } from "../../study/factor.js";
+import { deferred } from "../../waiting.js";
+import type { LiveLink } from "../lab.js";
+import type { LinkPlan } from "../link-plan.js";
+import { stepsOf } from "../schedule.js";
+import { tcpSettings } from "../tuning.js";
+import { type Emulator, firewall, holdsPackets, startEmulator } from "./emulator.js";
+import type { LocalHost } from "./local-host.js";
+import { shape } from "./shaper.js";
+import { type Hosts, sizeCommands } from "./wiring.js";
+
+/** Sets the link and the ends' kernels for one trial after another. */
+export class LocalLink {
+  private emulator?: Emulator;
+  private failure?: Error;
+  /** Starting a program for each setting would double the time between trials, so only changes are made. */
+  private readonly applied = new Map<string, string>([["firewall", "*filter\nCOMMIT\n"]]);
+
+  constructor(
+    private readonly hosts: Hosts,
+    private readonly receiverDevice: string,
+  ) {}
+
+  async configure(settings: Levels, plan: LinkPlan): Promise<LiveLink> {
+    const { router } = this.hosts;
+    const previous = this.emulator;
+    this.emulator = undefined;
+    await previous?.[Symbol.asyncDispose]();
+
+    for (const { end, name, value } of tcpSettings(settings)) {
+      await this.apply(
+        `${end} ${name}`,
+        this.hosts[end],
+        ["sysctl", "--quiet", "--load=-"],
+        `${name}=${value}\n`,
+      );
+    }
+    for (const [end, commands] of sizeCommands(plan.link, this.receiverDevice)) {
+      await this.apply(`${end} sizes`, this.hosts[end], ["ip", "-batch", "-"], commands);
+    }
+    await this.apply("firewall", router, ["iptables-restore"], firewall(plan));
+    const steps = stepsOf(plan.link, plan.stretches);
+    const [first] = steps;
+    if (first === undefined) throw new Error("the link has no rate");
+    await shape(router, first.buckets);
+
+    const isNeeded = steps.length > 1 || holdsPackets(plan);
+    const emulator = isNeeded ? await startEmulator(router, plan, steps) : undefined;
+    this.emulator = emulator;
+    const broken = deferred<Error>();
+    void emulator?.ended.then((reason) => {
+      if (this.emulator !== emulator) return;
+      this.failure = reason;
+      broken.resolve(reason);
+    });
+    let startMs = performance.now();
+    return {
+      plan,
+      broken: broken.promise,
+      async start() {
+        await emulator?.start();
+        startMs = performance.now();
+      },
+      elapsedMs: () => performance.now() - startMs,
+      report: async () => emulator?.report(),
+    };
+  }
+
+  /** Throws if the emulator ended before it was told to. */
+  verify(): void {
+    if (this.failure) throw this.failure;
+  }
+
+  private async apply(what: string, host: LocalHost, argv: readonly string[], input: string): Promise<void> {
+    if (this.applied.get(what) === input) return;
+    await host.administer(argv, input);
+    this.applied.set(what, input);
+  }
+}

@@ -1,0 +1,148 @@
+import { createHash } from "node:crypto";
+import type { Trace } from "../traces/trace.js";
+import { type Bucket, bucketOf } from "./bucket.js";
+import { bytesIn, type Link } from "./link.js";
+
+/** The shaper is changed no more often than this. */
+const SHORTEST_STEP_MS = 50;
+/** A step of few packets cannot be timed, so sparse ones are joined up to this length. */
+const SPARSE_STEP_MS = 250;
+const SPARSE_PACKETS = 10;
+
+/** A stretch in which the link is constant. */
+export interface Stretch {
+  readonly durationMs: number;
+  readonly rateBps: number;
+  readonly rttMs: number;
+  readonly uplinkBps?: number;
+}
+
+/** A whole number below 2^48 that depends on the parts alone. */
+export function seedOf(...parts: readonly (string | number)[]): number {
+  return createHash("sha256").update(JSON.stringify(parts)).digest().readUIntBE(0, 6);
+}
+
+/** A moment outside any outage, each as likely as another. `draw` is from 0 to 1. */
+export function offsetOutsideOutages({ periods }: Trace, draw: number): number {
+  let leftS =
+    draw * periods.reduce((sum, { durationS, rateMbps }) => sum + (rateMbps > 0 ? durationS : 0), 0);
+  let startS = 0;
+  for (const { durationS, rateMbps } of periods) {
+    if (rateMbps > 0 && leftS < durationS) break;
+    if (rateMbps > 0) leftS -= durationS;
+    startS += durationS;
+  }
+  return Math.round(startS * 1000) + Math.floor(leftS * 1000);
+}
+
+/** One whole loop of the link, from the offset on. A constant link has one stretch, of any length. */
+export function stretchesFrom(link: Link, offsetMs: number): Stretch[] {
+  const periods = link.trace?.periods ?? [{ durationS: 1, rateMbps: link.meanBps / 1e6 }];
+  const all = periods.map(({ durationS, rateMbps, rttMs = 0, uplinkMbps }) => ({
+    durationMs: durationS * 1000,
+    rateBps: rateMbps * 1e6 * link.scale,
+    rttMs: link.rttMs ?? rttMs,
+    uplinkBps: link.uplinkBps ?? (uplinkMbps === undefined ? undefined : uplinkMbps * 1e6 * link.scale),
+  }));
+  let skipMs = offsetMs % all.reduce((sum, { durationMs }) => sum + durationMs, 0);
+  const [later, earlier]: [Stretch[], Stretch[]] = [[], []];
+  for (const stretch of all) {
+    const skippedMs = Math.min(skipMs, stretch.durationMs);
+    skipMs -= skippedMs;
+    earlier.push({ ...stretch, durationMs: skippedMs });
+    later.push({ ...stretch, durationMs: stretch.durationMs - skippedMs });
+  }
+  // Sums of fractions leave crumbs.
+  return joined(
+    [...later, ...earlier].filter(({ durationMs }) => durationMs > 1e-3),
+    link.frameBytes,
+  );
+}
+
+function mixed(a: Stretch, b: Stretch): Stretch {
+  const durationMs = a.durationMs + b.durationMs;
+  const mix = (x: number, y: number): number => x + ((y - x) * b.durationMs) / durationMs;
+  const uplinkBps = a.uplinkBps === undefined ? undefined : mix(a.uplinkBps, b.uplinkBps ?? 0);
+  return { durationMs, rateBps: mix(a.rateBps, b.rateBps), rttMs: mix(a.rttMs, b.rttMs), uplinkBps };
+}
+
+function joinWhere(
+  stretches: readonly Stretch[],
+  belongs: (last: Stretch, next: Stretch) => boolean,
+): Stretch[] {
+  const result: Stretch[] = [];
+  for (const next of stretches) {
+    const last = result.at(-1);
+    if (last && belongs(last, next)) result[result.length - 1] = mixed(last, next);
+    else result.push(next);
+  }
+  return result;
+}
+
+/** Joins equal neighbours, and then short ones into their mean. The bytes offered stay the same. */
+function joined(stretches: readonly Stretch[], frameBytes: number): Stretch[] {
+  const isEqual = (a: Stretch, b: Stretch): boolean =>
+    a.rateBps === b.rateBps && a.rttMs === b.rttMs && a.uplinkBps === b.uplinkBps;
+  const isSparse = ({ rateBps, durationMs }: Stretch): boolean =>
+    bytesIn(rateBps, durationMs) < SPARSE_PACKETS * frameBytes;
+  const isShort = (last: Stretch): boolean =>
+    last.durationMs < (isSparse(last) ? SPARSE_STEP_MS : SHORTEST_STEP_MS);
+  return joinWhere(
+    joinWhere(stretches, isEqual),
+    (last, next) => isShort(last) && next.durationMs < SPARSE_STEP_MS,
+  );
+}
+
+/** What the link offers in its first `lengthMs`, looping. */
+export function firstOf(stretches: readonly Stretch[], lengthMs: number): Stretch[] {
+  const result: Stretch[] = [];
+  for (let leftMs = lengthMs, index = 0; leftMs > 0; index++) {
+    const stretch = stretches[index % stretches.length] as Stretch;
+    const durationMs = stretches.length === 1 ? leftMs : Math.min(leftMs, stretch.durationMs);
+    result.push({ ...stretch, durationMs });
+    leftMs -= durationMs;
+  }
+  return result;
+}
+
+/** Every change refills the bucket, so a step's rate is lowered by what that gives away. */
+function changingBucket(link: Link, rateBps: number, durationMs: number, queueBytes: number): Bucket {
+  const usual = bucketOf(link, rateBps, queueBytes);
+  const isSparse = bytesIn(rateBps, durationMs) < 2 * SPARSE_PACKETS * link.frameBytes;
+  const burstBytes = isSparse ? usual.largestBytes : usual.burstBytes;
+  // A busy link has tokens for half a packet on average, which the change throws away.
+  const giftBytesPerS = ((burstBytes - usual.largestBytes / 2) * 1000) / durationMs;
+  return {
+    ...usual,
+    burstBytes,
+    bytesPerS: Math.ceil(Math.max(usual.bytesPerS - giftBytesPerS, usual.bytesPerS / 2)),
+  };
+}
+
+export interface Step {
+  readonly durationUs: number;
+  readonly rttUs: number;
+  /** Towards the receiver, and towards the sender where that is shaped. */
+  readonly buckets: readonly [Bucket, Bucket | null];
+}
+
+export function stepsOf(link: Link, stretches: readonly Stretch[]): Step[] {
+  const bucket = (rateBps: number, durationMs: number, queueBytes: number, changes: boolean): Bucket =>
+    changes ? changingBucket(link, rateBps, durationMs, queueBytes) : bucketOf(link, rateBps, queueBytes);
+  const varies = (key: "rateBps" | "uplinkBps"): boolean =>
+    stretches.some((each) => each[key] !== stretches[0]?.[key]);
+  const [downChanges, upChanges] = [varies("rateBps"), varies("uplinkBps")];
+  // The uplink's queue takes as long to drain as the downlink's does.
+  const upPeakBps = stretches.reduce((most, { uplinkBps = 0 }) => Math.max(most, uplinkBps), 0);
+  const upQueueBytes = Math.round(
+    Math.min(Math.max((link.queueBytes * upPeakBps) / link.peakBps, 20 * link.frameBytes), 2 ** 30),
+  );
+  return stretches.map(({ durationMs, rateBps, rttMs, uplinkBps }) => ({
+    durationUs: Math.max(1, Math.round(durationMs * 1000)),
+    rttUs: Math.round(rttMs * 1000),
+    buckets: [
+      bucket(rateBps, durationMs, link.queueBytes, downChanges),
+      uplinkBps === undefined ? null : bucket(uplinkBps, durationMs, upQueueBytes, upChanges),
+    ],
+  }));
+}

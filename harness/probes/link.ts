@@ -1,0 +1,156 @@
+import { bucketOf } from "../lab/bucket.js";
+import { linkWarnings } from "../lab/disclose-link.js";
+import type { EmulatorReport } from "../lab/lab.js";
+import { firstOf } from "../lab/schedule.js";
+import { UDP_BUFFER_LIMITS, udpBufferCaps, udpReceiveBufferBytes } from "../lab/tuning.js";
+import { evidenceFile } from "../results/evidence.js";
+import type { Metric } from "../study/metric.js";
+import { type Absent, megabitsPerSecond, type Reading, sum } from "../trial/reading.js";
+import type { Span } from "../trial/workload.js";
+import { burstDoubts, emulatorDoubts } from "./link-doubts.js";
+import { type PacketEvidence, packetFile, wireBytesOf } from "./packets.js";
+import type { Probe } from "./probe.js";
+
+type Offered = readonly (readonly [durationMs: number, mbps: number])[];
+
+export interface LinkEvidence {
+  /** From the link's start until the last byte. */
+  readonly offered: Offered;
+  readonly traceOffsetMs?: number;
+  readonly rttMs: number;
+  /** The largest of the trial. */
+  readonly burstBytes: number;
+  /** The least that a client's socket has, as the kernel counts it. */
+  readonly udpBufferBytes: number;
+  /** Set if the host capped that below what fair tuning asks for. */
+  readonly udpBufferCap?: string;
+  readonly emulator?: EmulatorReport;
+  readonly warnings: readonly string[];
+}
+
+export const linkFile = evidenceFile<LinkEvidence>("link.json");
+
+const metrics: Metric[] = [
+  {
+    name: "linkMbps",
+    title: "rate offered",
+    unit: "Mbit/s",
+    help: "the link's mean rate during the transfer",
+  },
+  { name: "linkUsePercent", title: "use of the link", unit: "%", help: "wireMbps as a share of linkMbps" },
+  {
+    name: "traceOffsetS",
+    title: "offset in the trace",
+    unit: "s",
+    help: "where in its trace the trial started",
+    canBeZero: true,
+  },
+  {
+    name: "emulatorLateMs",
+    title: "emulator's lateness",
+    unit: "ms",
+    help: "the 99th percentile of how late the emulator released a packet or changed the rate",
+  },
+  {
+    name: "emulatorDrops",
+    title: "emulator's drops",
+    unit: "",
+    help: "packets that the emulator could not keep up with",
+    canBeZero: true,
+  },
+  {
+    name: "emulatorCpuPercent",
+    title: "emulator CPU",
+    unit: "% of one core",
+    help: "the emulator's own time, with the link's work that it sets off",
+  },
+  {
+    name: "lostPackets",
+    title: "packets lost on purpose",
+    unit: "",
+    help: "those that --loss took",
+    canBeZero: true,
+  },
+];
+
+/** The last `lengthMs`: the link starts a moment before the client connects, and is read at the last byte. */
+function lastOf(offered: Offered, lengthMs: number): Offered {
+  let skipMs = sum(offered.map(([durationMs]) => durationMs)) - lengthMs;
+  return offered.flatMap(([durationMs, mbps]) => {
+    const keptMs = durationMs - Math.max(0, skipMs);
+    skipMs -= durationMs;
+    return keptMs > 0 ? [[keptMs, mbps] as const] : [];
+  });
+}
+
+export function readLink(saved: LinkEvidence, packets: PacketEvidence | undefined, span: Span): Reading {
+  const offered = lastOf(saved.offered, span.durationMs);
+  const linkMbps =
+    sum(offered.map(([durationMs, mbps]) => durationMs * mbps)) /
+    sum(offered.map(([durationMs]) => durationMs));
+  const usePercent = packets && (100 * megabitsPerSecond(wireBytesOf(packets), span.durationMs)) / linkMbps;
+  const { emulator } = saved;
+  const udpDrops = packets?.receiver.UdpRcvbufErrors ?? 0;
+  const ofEmulator = (value: (report: EmulatorReport) => number | Absent): number | Absent =>
+    emulator ? value(emulator) : { absent: "the link needed no emulator" };
+  return {
+    values: {
+      linkMbps,
+      ...(usePercent === undefined ? {} : { linkUsePercent: usePercent }),
+      traceOffsetS:
+        saved.traceOffsetMs === undefined ? { absent: "the link is no trace" } : saved.traceOffsetMs / 1000,
+      emulatorLateMs: ofEmulator(({ lateP99Us }) =>
+        lateP99Us === null ? { absent: "the emulator had nothing to time" } : lateP99Us / 1000,
+      ),
+      emulatorDrops: ofEmulator(({ missedPackets }) => missedPackets),
+      emulatorCpuPercent: ofEmulator(({ cpuUs, elapsedUs }) => (100 * cpuUs) / elapsedUs),
+      lostPackets: ofEmulator(({ lostPackets }) => lostPackets),
+    },
+    warnings: [
+      ...saved.warnings,
+      ...(emulator ? emulatorDoubts(emulator, saved.rttMs, usePercent ?? 0) : []),
+      ...(udpDrops > 0 && saved.udpBufferCap
+        ? [`The client's UDP buffer overflowed. ${saved.udpBufferCap}`]
+        : []),
+      ...burstDoubts(udpDrops, saved.burstBytes, saved.udpBufferBytes),
+    ],
+  };
+}
+
+export const linkProbe: Probe = {
+  name: "link",
+  metrics,
+  watch: async ({ link: live, settings, evidence }) => ({
+    async open() {},
+    async close() {
+      const { link, stretches, offsetMs } = live.plan;
+      const met = firstOf(stretches, live.elapsedMs());
+      const peakBps = met.reduce((most, { rateBps }) => Math.max(most, rateBps), 0);
+      linkFile.save(evidence, {
+        offered: met.map(({ durationMs, rateBps }) => [durationMs, rateBps / 1e6]),
+        traceOffsetMs: offsetMs,
+        rttMs: link.longestRttMs,
+        burstBytes: bucketOf(link, peakBps, link.queueBytes).burstBytes,
+        udpBufferBytes: udpReceiveBufferBytes(settings),
+        udpBufferCap: udpBufferCaps(settings).find(({ limit }) => limit === UDP_BUFFER_LIMITS.receive)
+          ?.sentence,
+        emulator: await live.report(),
+        warnings: linkWarnings(link),
+      });
+    },
+  }),
+  read(evidence, span) {
+    const saved = linkFile.read(evidence);
+    return saved && readLink(saved, packetFile.read(evidence), span);
+  },
+  series(evidence, span) {
+    const saved = linkFile.read(evidence);
+    if (saved?.traceOffsetMs === undefined) return [];
+    let timeMs = 0;
+    const points = lastOf(saved.offered, span.durationMs).map(([durationMs, mbps]) => {
+      timeMs += durationMs;
+      return [timeMs / 1000, mbps] as const;
+    });
+    return [{ title: "goodput", unit: "Mbit/s", line: "link", points }];
+  },
+};

@@ -1,0 +1,28 @@
+import { linkWarnings } from "../lab/disclose-link.js";
+import { linkOf } from "../lab/link.js";
+import { udpBufferCaps } from "../lab/tuning.js";
+import type { Job } from "./job.js";
+
+const FEWEST_ROUNDS_FOR_A_VERDICT = 3;
+
+function gateWarnings({ study, plan, schema }: Job): string[] {
+  if (study.failOn.length === 0) return [];
+  const judged = schema.metrics.filter(({ name, better }) => study.metric.includes(name) && better);
+  const reason = [
+    plan.pairs.length === 0 && "the study compares nothing",
+    study.rounds < FEWEST_ROUNDS_FOR_A_VERDICT && `a verdict needs ${FEWEST_ROUNDS_FOR_A_VERDICT} rounds`,
+    judged.length === 0 && "no metric of --metric has a better direction",
+  ].find(Boolean);
+  return reason ? [`The gate will trip, because ${reason}.`] : [];
+}
+
+/** What the user would rather hear before a run than after it. */
+export function forewarnings(job: Job): string[] {
+  const caps = new Map<string, string>();
+  const ofLinks = new Set<string>();
+  for (const { settings } of job.plan.cells) {
+    for (const warning of linkWarnings(linkOf(settings))) ofLinks.add(warning);
+    for (const { limit, sentence } of udpBufferCaps(settings)) caps.set(limit, sentence);
+  }
+  return [...gateWarnings(job), ...ofLinks, ...caps.values()];
+}
