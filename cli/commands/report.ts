@@ -1,7 +1,6 @@
 import { readRun } from "../../harness/results/folder.js";
-import { jobOf } from "../../harness/run/job.js";
 import { remeasure } from "../../harness/run/remeasure.js";
-import { openTraceCopies } from "../../harness/run/trace-copies.js";
+import { storedJob } from "../../harness/run/stored-job.js";
 import { catalogFor } from "../catalog.js";
 import { conclude } from "../conclusion.js";
 import { userPath } from "../paths.js";
@@ -13,8 +12,6 @@ export async function reportCommand(
 ): Promise<void> {
   const runDir = userPath(dir);
   const run = readRun(runDir);
-  const { study } = run.header;
-  openTraceCopies(runDir, run.header);
-  const job = jobOf({ ...study, compare: compare ?? study.compare }, catalogFor(study.workload));
+  const job = storedJob(runDir, run.header, catalogFor(run.header.study.workload), compare);
   await conclude(job, runDir, remeasure(run, runDir, job.catalog), json);
 }

@@ -75,6 +75,7 @@ const header: z.ZodType<RunHeader> = z.looseObject({
     unequal: texts,
   }),
   traces: z.array(traceRecord).optional(),
+  unsupported: z.array(z.looseObject({ settings: textByName, reason: z.string() })).optional(),
 });
 
 /** JSON spells NaN and infinity as null; such a value was not measured. */

@@ -1,3 +1,4 @@
+import type { Levels } from "../study/factor.js";
 import type { Study } from "../study/study.js";
 import type { TraceRecord } from "../traces/record.js";
 import type { Trial } from "./trial.js";
@@ -57,6 +58,8 @@ export interface RunHeader {
   readonly setup: Setup;
   /** Absent where no link is a trace. */
   readonly traces?: readonly TraceRecord[];
+  /** The cells that could not be run. Absent in the earliest runs. */
+  readonly unsupported?: readonly { readonly settings: Levels; readonly reason: string }[];
 }
 
 export interface Run {

@@ -16,7 +16,8 @@ function ran(study, logRatio) {
   };
   const plan = planStudy(study, traceSchema);
   const trials = [];
-  for (let block; (block = nextBlock(study, plan, traceSchema, trials)).length > 0; ) {
+  const next = () => nextBlock(study, plan, traceSchema, trials);
+  for (let block = next(); block.length > 0; block = next()) {
     trials.push(...block.map((planned) => finish(planned, lab)));
   }
   const run = { header: headerOf(study), trials };

@@ -93,6 +93,6 @@ ${leftOut([
   names.length > STYLES.length &&
     `The first ${STYLES.length} of ${whole(names.length)} levels of ${page.study.compare} are shown.`,
   points.some(({ estimate }) => estimate.n > dotsEach) &&
-    `At most ${dotsEach} trials of a cell are drawn; its mean and interval use every one.`,
+    `At most ${dotsEach} trials of a cell${page.titles.memberKeys.length > 0 ? ", or means of a group," : ""} are drawn; its mean and interval use every one.`,
 ])}</figure>`;
 }
