@@ -29,6 +29,12 @@ const manySizes = Array.from({ length: 5000 }, (_, index) => `${10_000 - index}M
 test.each([
   ["download --link 1000", /"1000".*ambiguous/s],
   ["download --link 5furlongs", /"5furlongs"/],
+  ["download --link 5g-walkin", /"5g-walkin".*"5g-walking"/s],
+  ["download --link data/walk.csv", /no trace file or folder "data\/walk\.csv"/],
+  ["download --link .", /"\." holds no trace/],
+  ["download --link 5g-walking --trace-unit kbit", /trace-unit.*needs a trace file/],
+  ["download --trace-format mahimahy", /"mahimahy".*mahimahi/s],
+  ["download --link 4g-walking,5g-walking --compare link", /"4g-walking" is a group/],
   ["download --size 0MB", /"0MB"/],
   ["download --size -5MB", /"-5MB"/],
   ["download --size 11GB", /"11GB" is too large/],
@@ -53,6 +59,24 @@ test("a broken study file is refused with its line", () =>
   expectRefusal(["study", "s.yaml"], /s\.yaml(:|, line )4\b.*"fast"/s, {
     "s.yaml": "workload: download\nfactors:\n  size: 1MB\n  link: fast\n",
   }));
+
+const TRACE = "1 10\n2 20\n3 30\n";
+
+test("an unreadable trace is refused with its line", () =>
+  expectRefusal(["download", "--link", "walk"], /walk(:|, line )3\b/, { walk: "1 10\n2 20\n3 -5\n4 10\n" }));
+
+test("a file in a group that is no trace is refused by its name", () =>
+  expectRefusal(["download", "--link", "."], /notes\.txt/, {
+    "notes.txt": "Taken on Monday.\n",
+    walk: TRACE,
+  }));
+
+test("--dry-run says how each trace was read, and which are synthetic", async () => {
+  const args = ["download", "--link", "walk,4g-driving-1", "--dry-run", "--json"];
+  const { status, stdout, stderr } = await inEmptyPlace(args, { walk: TRACE });
+  expect([status, JSON.parse(stdout).cells[0].link]).toEqual([0, "walk"]);
+  expect(stderr).toMatch(/walk: 3 s, mean 20 Mbit\/s, read as lumos5g.*4g-driving-1 \(synthetic\)/s);
+});
 
 test("a folder that holds a run is refused and left as it is", async () => {
   const dir = packagePath("test", "samples", "format-1");
