@@ -92,6 +92,11 @@ test("links with a trace among them make a nominal axis in the study's order", (
   expect(axis.levels.map(({ label }) => label)).toEqual(["1 Gbit/s", "4g-walking (synthetic)", "10 Mbit/s"]);
 });
 
+test("names that are too long for their ticks stand in full under the chart", async () => {
+  const page = await renderHtml(inputFor(traceStudy(".", { link: "1gbit,4g-walking-1" })));
+  expect(page).toContain("From left to right: 1 Gbit/s; 4g-walking-1 (synthetic).");
+});
+
 test("the offered rate is drawn from time 0 to the end of the longer side", () => {
   const sides = [
     { points: [[1, 5]] },

@@ -117,6 +117,12 @@ export function sweepTables(points: readonly Point[], axis: LevelAxis, sideCount
   };
 }
 
+/** Whether the ticks fail to give every label in full, as they do for most traces' names. */
+export function hidesLabels(axis: LevelAxis): boolean {
+  const ticks = tickLabels(axis);
+  return axis.levels.some(({ label }) => !ticks.some(({ text }) => text === label));
+}
+
 interface TickLabel {
   readonly x: number;
   readonly row: number;

@@ -5,7 +5,7 @@ import { axesOf, type LevelAxis } from "../charts/level-axis.js";
 import { colourKeys, STYLES } from "../charts/palette.js";
 import { valueExtent } from "../charts/scales.js";
 import { painterOf } from "../charts/svg.js";
-import { sweepLayers, sweepTables } from "../charts/sweep-chart.js";
+import { hidesLabels, sweepLayers, sweepTables } from "../charts/sweep-chart.js";
 import { panelsOf, sideNames } from "../charts/sweep-panels.js";
 import { pointsOf } from "../charts/sweep-points.js";
 import { html, leftOut, type Markup } from "../markup.js";
@@ -86,6 +86,7 @@ async function sweep(
 <figcaption><h3>${heading} <small>${unitAndDirection(metric)}</small></h3>
 <p class="legend">${colourKeys(names)}</p></figcaption>
 <div class="panels">${drawn}</div>
+${axis.kind === "nominal" && hidesLabels(axis) && html`<p class="aside">From left to right: ${axis.levels.map(({ label }) => label).join("; ")}.</p>`}
 ${leftOut([
   shown.length < all.length && `${shown.length} of ${whole(all.length)} panels are shown.`,
   axis.levels.length < axis.levelCount &&
