@@ -15,7 +15,8 @@ export interface Line {
   readonly text: string;
 }
 
-export const COMMENT = /^[ \t]*"?(?:#|\/\/|%)/;
+// A spreadsheet's #DIV/0! or #N/A is a bad cell, not a comment.
+export const COMMENT = /^[ \t]*"?(?:#(?!DIV\/0!|N\/A|[A-Z]{3,5}[!?])|\/\/|%|```)/;
 
 export function errorOnLine(name: string, line: number, problem: string, ...hints: string[]): InputError {
   return new InputError(`${lineIn(name, line)}: ${problem}`, ...hints);

@@ -1,6 +1,14 @@
-import { InputError, messageOf } from "../../errors.js";
+import { messageOf } from "../../errors.js";
 import { quoted } from "../../study/quoted.js";
 import { COMMENT, errorOnLine, filledLines, lineNumberAt, type TraceText } from "../file-text.js";
+
+/** V8 gives a position, or quotes the text from ten characters before the fault, or says that it ends early. */
+function offsetOfFault(json: string, message: string): number {
+  const position = /at position (\d+)/.exec(message)?.[1];
+  if (position !== undefined) return Number(position);
+  const [, cut, excerpt] = /, (\.{3})?"(.*)"(?:\.{3})? is not valid/s.exec(message) ?? [];
+  return excerpt === undefined ? json.trimEnd().length : json.indexOf(excerpt) + (cut ? 10 : 0);
+}
 
 /** Nothing for text that does not open as JSON, below any comments. */
 export function parseIfJson({ name, text }: TraceText): unknown {
@@ -11,11 +19,14 @@ export function parseIfJson({ name, text }: TraceText): unknown {
     try {
       return JSON.parse(text.slice(line.offset));
     } catch (error) {
-      const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-      const problem = `not valid JSON: ${quoted(messageOf(error).replace(/ (in JSON )?at position.*/, ""))}`;
-      const hint = "The file must hold one whole JSON value. Was it cut short, or appended to?";
-      if (position === undefined) throw new InputError(`${name}: ${problem}`, hint);
-      throw errorOnLine(name, lineNumberAt(text, line.offset + Number(position)), problem, hint);
+      const offset = line.offset + offsetOfFault(text.slice(line.offset), messageOf(error));
+      const cause = messageOf(error).replace(/(?: in JSON)? at position.*|, (?:\.{3})?".*/s, "");
+      throw errorOnLine(
+        name,
+        lineNumberAt(text, offset),
+        `not valid JSON: ${quoted(cause)}`,
+        "Correct it there. The file must hold one whole JSON value.",
+      );
     }
   }
   return undefined;

@@ -67,7 +67,8 @@ function binChances(source: Source): Period[] {
 }
 
 export const mahimahi: Reader = {
-  recognises: ({ layout }) => layout?.header === undefined && layout?.width === 1,
+  // A separator after the time shows a column of rates that is empty.
+  recognises: ({ layout }) => layout?.width === 1 && /^[^:]*[^,;\t:]$/.test(layout.first.text),
   read(source, stated) {
     if (stated.unit !== undefined) {
       throw new InputError(

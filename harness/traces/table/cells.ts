@@ -27,7 +27,8 @@ function visitQuotedRows({ name, text }: TraceText, first: Line, delimiter: Deli
   let line = first.number;
   try {
     // A comment may hold a lone quote, so it must not reach the parser.
-    parse(text.slice(first.offset).replace(/^(?:#|\/\/|%).*/gm, ""), {
+    const rows = text.slice(first.offset).replace(/^[#/%].*/gm, (row) => (COMMENT.test(row) ? "" : row));
+    parse(rows, {
       ...CSV,
       delimiter,
       record_delimiter: "\n",

@@ -46,11 +46,12 @@ const RATE_UNIT = /(?<![a-z])(?:[kmg]i?)?(?:bps|(?:b|bits?|bytes?)\/s(?:ec)?|bit
 const PREFIX_WORD = /(kilo|mega|giga)(?=bit|byte)/i;
 const MOST_HEADING_CHARACTERS = 100;
 
-/** Splits camel case, and spells "megabits per second" and "mbit_s" alike. */
+/** Splits words that are run together, and spells "megabits per second" and "mbit_s" alike. */
 function spacedOut(text: string): string {
   return text
     .slice(0, MOST_HEADING_CHARACTERS)
     .replace(/(?<=[a-z])(?<!(?:\b|_)(?:[kmg]|[KMG]i))(?=[A-Z])/g, " ")
+    .replace(/(?<=[a-z])(?=[kmg]bps)|(?<=time|stamp|duration|rtt|latency)(?=ms\b)/i, " ")
     .replace(PREFIX_WORD, (prefix) => prefix.charAt(0).toUpperCase())
     .replace(/(?<=b|bits?|bytes?)(?:[ _]per[ _]| ?\/ ?|_)s(?:ec(?:ond)?)?(?![a-z])/i, "/s");
 }
@@ -66,7 +67,9 @@ function roleOf(words: readonly string[], hasRateUnit: boolean, hasTimeUnit: boo
   if (has(MAYBE_RATE)) return ["rate", 0];
   const rest = words.filter((word) => !TIME_DETAIL.test(word) && timeUnitOf(word) === undefined);
   if (rest.length === 1 && has(DURATION)) return ["duration", 1];
-  if (rest.length > 0 && rest.every((word) => TIME.test(word))) return ["time", has(/^offset$/) ? 1 : 2];
+  if (rest.length > 0 && rest.every((word) => TIME.test(word))) {
+    return ["time", (has(/^(offset|start)$/) ? 1 : 3) + Number(hasTimeUnit)];
+  }
   if (rest.length === 0 && (hasTimeUnit || has(/^date$/))) return ["time", hasTimeUnit ? 1 : 0];
   return ["other", 0];
 }
@@ -79,13 +82,15 @@ export function readHeading(text: string, index: number): Heading {
   const spaced = spacedOut(text);
   const unitText = RATE_UNIT.exec(spaced)?.[0];
   // A count of bits is no rate.
-  const rateUnit = unitText === undefined || /^bits?$/i.test(unitText) ? undefined : findRateUnit(unitText);
   const isUnit = unitText !== undefined && !/^bits?$/i.test(unitText);
+  const rateUnit = isUnit ? findRateUnit(unitText) : undefined;
   const words: string[] =
     (isUnit ? spaced.replace(RATE_UNIT, " ") : spaced).toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
   const timeUnit = words.map(timeUnitOf).findLast((unit) => unit !== undefined);
   const [role, certainty] = roleOf(words, isUnit, timeUnit !== undefined);
-  return { text, index, role, certainty, rateUnit, timeUnit };
+  // The "min" of "rtt_min" is no unit.
+  const isMinimum = role === "rtt" && timeUnit !== undefined && timeUnit.seconds > 1;
+  return { text, index, role, certainty, rateUnit, timeUnit: isMinimum ? undefined : timeUnit };
 }
 
 /** Whether a cell is a unit and nothing else, as in a row of units under the names. */

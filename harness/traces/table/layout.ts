@@ -26,6 +26,7 @@ interface Candidate extends Header {
 }
 
 const MOST_TITLE_LINES = 1000;
+const MOST_TITLE_CHARACTERS = 200_000;
 const MOST_LINE_CHARACTERS = 20_000;
 const MARKS: readonly Delimiter[] = [";", "\t", ",", "|"];
 
@@ -85,23 +86,39 @@ function layoutUnder(header: Candidate, lines: readonly Line[], line: Line): Lay
   const headings = hasUnitRow
     ? header.headings.map(({ text, index }) => readHeading(`${text} ${units[index] ?? ""}`.trim(), index))
     : header.headings;
-  const first = below.slice(Number(hasUnitRow)).find(({ text }) => !/^[\s|+:=-]*$/.test(text)) ?? line;
+  const first = below.slice(Number(hasUnitRow)).find(({ text }) => !/^[\s,;|+:=-]*$/.test(text)) ?? line;
   return { delimiter, header: { line: header.line, headings }, first, width: widthOf(cells) };
 }
 
-function bareLayout(lines: readonly Line[], at: number, delimiter: Delimiter): Layout | undefined {
-  const [above, line] = [lines[at - 1], lines[at]];
-  if (line === undefined) return undefined;
-  const width = widthOf(splitLine(line.text, delimiter));
-  const cells = splitLine(above?.text ?? "", delimiter);
-  // A first row with a slip in it is reported, not skipped as a title.
-  const isRow = above !== undefined && cells.length === width && isValue(cells[0] ?? "");
-  return { delimiter, first: isRow ? above : line, width };
+/** Whether the line above bare rows is one of them with a slip in it, to be reported and not skipped as a title. */
+function isSpoiltRow({ text }: Line, delimiter: Delimiter, width: number): boolean {
+  const cells = splitLine(text, delimiter);
+  if (COMMENT.test(text) || cells.length !== width) return false;
+  const [first = ""] = cells;
+  // Among spaces, "Trace 25" is a title.
+  const isSpaced = delimiter === " " && !text.includes("\t");
+  return isSpaced ? isValue(first) || (width > 1 && isMissing(first)) : cells.some(isValue);
+}
+
+function bareLayout(line: Line, delimiter: Delimiter, above?: Line, below?: Line): Layout {
+  const widths = [line, below ?? line].map(({ text }) =>
+    COMMENT.test(text) ? 0 : widthOf(splitLine(text, bareDelimiter(text) ?? delimiter)),
+  );
+  const width = Math.max(...widths);
+  if (above === undefined) return { delimiter, first: line, width };
+  const heading = readHeading(above.text.trim(), 0);
+  if (width === 1 && heading.rateUnit !== undefined && !/\d/.test(heading.text)) {
+    return { delimiter, header: { line: above.number, headings: [heading] }, first: line, width };
+  }
+  return { delimiter, first: isSpoiltRow(above, delimiter, width) ? above : line, width };
 }
 
 function openingLines(text: string): Line[] {
   const lines: Line[] = [];
+  let characters = 0;
   for (const line of filledLines(text)) {
+    if (characters > MOST_TITLE_CHARACTERS) break;
+    characters += line.text.length;
     if (lines.push({ ...line, text: line.text.slice(0, MOST_LINE_CHARACTERS) }) > MOST_TITLE_LINES) break;
   }
   return lines;
@@ -126,7 +143,9 @@ export function findLayout({ text }: TraceText): Layout | undefined {
     const next = lines[at + 1];
     const delimiter = bareDelimiter(line.text);
     const isAboveHeader = next !== undefined && !COMMENT.test(next.text) && candidateOn(next)?.named === 2;
-    if (delimiter !== undefined && !isAboveHeader) return fallback ?? bareLayout(lines, at, delimiter);
+    if (delimiter !== undefined && !isAboveHeader) {
+      return fallback ?? bareLayout(line, delimiter, lines[at - 1], next);
+    }
     const candidate = candidateOn(line);
     if (candidate !== undefined && isBetter(candidate, header)) header = candidate;
   }

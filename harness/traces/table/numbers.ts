@@ -10,7 +10,7 @@ export interface Notation {
 }
 
 const MOST_CHARACTERS = 40;
-const UNGROUPED = /^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?$/i;
+const UNGROUPED = /^[+-]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:e[+-]?\d+)?$/i;
 const GROUPED = /^[+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?$/;
 const EITHER = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 

@@ -12,12 +12,14 @@ export interface Times {
   readonly isUnitAssumed: boolean;
 }
 
-const DATE = /(?<date>\d{1,4}[-./]\d{1,2}[-./]\d{1,4})(?:[T_]|,? )/;
+const DATE =
+  /(?<date>\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|(?:\d\d?[ -][a-z]{3,9}|[a-z]{3,9} \d\d?,?)[ -]\d{4})(?:[T_]|,? )/;
 // G-NetTrack puts points between hours, minutes and seconds; without a date that would be a number.
 const CLOCK =
   /(?<hour>\d{1,2})(?::|(?<=[T_ ]\d{1,2})\.)(?<minute>[0-5]\d)[:.](?<second>[0-5]\d(?:[.,]\d{1,9})?)/;
 const ZONE = /(?: ?(?<half>[AP])M)?(?: ?(?<zone>Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?/;
 const CLOCK_TIME = new RegExp(`^(?:${DATE.source})?${CLOCK.source}${ZONE.source}$`, "i");
+const MOST_SECONDS = 366 * 86_400;
 const ISO_HINT = "Write times as seconds, or as 2024-05-01T12:00:00Z.";
 
 // Each bound is a date in 1973, which no recording predates and no elapsed time reaches.
@@ -44,6 +46,8 @@ function midnightSeconds(column: Column, row: number, date: string, firstDate: s
     if (midnight.getUTCMonth() !== month - 1) throw errorInCell(column, row, "has no such date", ISO_HINT);
     return midnight.getTime() / 1000;
   }
+  const namedMs = /[a-z]/i.test(date) && /[a-z]/i.test(firstDate) ? Date.parse(`${date} UTC`) : Number.NaN;
+  if (!Number.isNaN(namedMs)) return namedMs / 1000;
   // Within one day it does not matter whether day or month comes first.
   if (date === firstDate) return 0;
   throw errorInCell(
@@ -74,6 +78,9 @@ function readClockTimes(column: Column): Float64Array {
 
 function fromFirst(column: Column, times: Float64Array, unit: TimeUnit): Float64Array {
   const [origin = 0] = times;
+  if (times.length > 1 && times.every((time) => time === origin)) {
+    throw errorInCell(column, 1, "never advances: every row has it", "Save the times with all their digits.");
+  }
   return times.map((time, row) => {
     if (Number.isNaN(time)) throw errorInCell(column, row, "is missing", "Fill it in, or delete the row.");
     if (time < (times[row - 1] ?? time)) {
@@ -84,8 +91,24 @@ function fromFirst(column: Column, times: Float64Array, unit: TimeUnit): Float64
         "Sort the rows by time, or split the file where a new recording starts.",
       );
     }
-    return toMicrosecond((time - origin) * unit.seconds);
+    const seconds = (time - origin) * unit.seconds;
+    if (seconds > MOST_SECONDS) {
+      throw errorInCell(
+        column,
+        row,
+        "is over a year after the first",
+        "Correct or delete the row, or the first one.",
+      );
+    }
+    return toMicrosecond(seconds);
   });
+}
+
+/** Days since 1900, for a date from 2000 to 2100, in steps of under a minute. */
+function isSpreadsheetDays(numbers: Float64Array): boolean {
+  const [first = 0] = numbers;
+  const meanStep = ((numbers.at(-1) ?? 0) - first) / (numbers.length - 1);
+  return first >= 36_526 && first < 73_051 && meanStep < 1 / 1440;
 }
 
 export function readTimes(column: Column, notation: Notation, stated: TimeUnit | undefined): Times {
@@ -96,8 +119,18 @@ export function readTimes(column: Column, notation: Notation, stated: TimeUnit |
   const numbers = readNumbers(column, notation);
   const epoch = stated ? undefined : EPOCH_UNITS.find(([least]) => (numbers[0] ?? 0) >= least)?.[1];
   const unit = stated ?? epoch ?? SECONDS;
+  const seconds = fromFirst(column, numbers, unit);
+  if (stated === undefined && isSpreadsheetDays(numbers)) {
+    throw errorInCell(
+      column,
+      0,
+      "is ambiguous: it may be seconds, or a spreadsheet's count of days",
+      ISO_HINT,
+      "If it is seconds, name the column time_s.",
+    );
+  }
   return {
-    seconds: fromFirst(column, numbers, unit),
+    seconds,
     reading: `in ${epoch ? "epoch " : ""}${unit.label}`,
     isUnitAssumed: (stated ?? epoch) === undefined,
   };
