@@ -5,6 +5,8 @@ import { columns } from "../cli/output.js";
 import { betweenTrials, receiverCores } from "./between-trials.js";
 import type { Benchmark, Figure } from "./figure.js";
 import { largeReport } from "./large-report.js";
+import { linkCeiling, linkRates } from "./link-speed.js";
+import { linkBurst, linkDelay, linkTrace } from "./link-truth.js";
 import { overhead } from "./overhead.js";
 import { firstReport, help } from "./start.js";
 
@@ -15,6 +17,11 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   "between-trials": betweenTrials,
   "large-report": largeReport,
   "first-report": firstReport,
+  "link-rates": linkRates,
+  "link-ceiling": linkCeiling,
+  "link-burst": linkBurst,
+  "link-delay": linkDelay,
+  "link-trace": linkTrace,
 };
 
 const asked = process.argv.slice(2);

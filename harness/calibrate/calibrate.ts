@@ -1,6 +1,6 @@
 import { linkWarnings } from "../lab/disclose-link.js";
 import type { Lab } from "../lab/lab.js";
-import { ETHERNET_HEADER_BYTES } from "../lab/link.js";
+import { bytesIn, ETHERNET_HEADER_BYTES } from "../lab/link.js";
 import type { LinkPlan } from "../lab/link-plan.js";
 import { firstOf, type Stretch } from "../lab/schedule.js";
 import { receiverEnvironment } from "../lab/tuning.js";
@@ -12,7 +12,7 @@ import type { Levels } from "../study/factor.js";
 import { baseLayer } from "../toolbox/layer.js";
 import { mean, sum } from "../trial/reading.js";
 import { unlessAborted } from "../waiting.js";
-import { runIperf, type Second } from "./iperf.js";
+import { type IperfLoad, runIperf, type Second } from "./iperf.js";
 
 /** IP with TCP and its timestamps, and IP with UDP. */
 const HEADER_BYTES = { tcp: 52, udp: 28 };
@@ -62,17 +62,16 @@ export function askedMbpsBySecond({ stretches }: LinkPlan, durationS: number): n
 
 async function measure(
   calibrating: Calibrating,
-  flags: readonly string[],
-  warmUpS: number,
+  load: IperfLoad,
 ): Promise<{ seconds: Second[]; warnings(usePercent: number): string[] }> {
-  const { lab, settings, plan, durationS, stop } = calibrating;
+  const { lab, settings, plan, stop } = calibrating;
   const live = await lab.configure(settings, plan);
   // Loss has to shape the warm-up too; a trace has to begin with the first second that counts.
-  const linkStartS = plan.link.trace ? warmUpS : 1;
+  const linkStartS = plan.link.trace ? load.warmUpS : 1;
   const seconds = await runIperf(
     lab,
     live,
-    { flags, env: receiverEnvironment(settings), linkStartS, warmUpS, durationS },
+    { ...load, env: receiverEnvironment(settings), linkStartS },
     stop,
   );
   const report = await live.report();
@@ -83,14 +82,30 @@ async function measure(
   };
 }
 
-function udpFlags(plan: LinkPlan, rateBps: number): string[] {
-  return [
+function udpTest({ plan, durationS }: Calibrating, rateBps: number): IperfLoad {
+  const flags = [
     "--udp",
     "--bitrate",
     String(Math.ceil(rateBps)),
     "--length",
     String(packetBytes(plan) - HEADER_BYTES.udp),
   ];
+  return { flags, warmUpS: 2, durationS };
+}
+
+export function tcpTest({ plan, durationS }: Calibrating): IperfLoad {
+  const { meanBps, pathMtu, longestRttMs } = plan.link;
+  // iperf3 counts whole reads, so they have to be small beside a second's bytes.
+  const readBytes = Math.min(Math.max(bytesIn(meanBps, 1), 1000), 2 ** 20);
+  const flags = [
+    "--length",
+    String(readBytes),
+    "--zerocopy",
+    "--congestion",
+    "cubic",
+    ...(pathMtu ? ["--set-mss", String(pathMtu - 40)] : []),
+  ];
+  return { flags, warmUpS: TCP_WARM_UP_S + Math.ceil(longestRttMs / 100), durationS };
 }
 
 export async function measureThroughput(
@@ -101,22 +116,11 @@ export async function measureThroughput(
   const met = firstOf(plan.stretches, durationS * 1000);
   const peakBps = met.reduce((most, { rateBps }) => Math.max(most, rateBps), 100e3);
   const share = (packetBytes(plan) - HEADER_BYTES[transport]) / (packetBytes(plan) + ETHERNET_HEADER_BYTES);
-  // iperf3 counts whole reads, so they have to be small beside a second's bytes.
-  const readBytes = Math.round(Math.min(Math.max(meanBps(met) / 8 / 1000, 1000), 128 * 1024));
-  const tcpFlags = [
-    "--length",
-    String(readBytes),
-    "--zerocopy",
-    ...(plan.link.pathMtu ? ["--set-mss", String(packetBytes(plan) - 40)] : []),
-  ];
-  const { seconds, warnings } =
+  const test =
     transport === "tcp"
-      ? await measure(calibrating, tcpFlags, TCP_WARM_UP_S + Math.ceil(plan.link.longestRttMs / 100))
-      : await measure(
-          calibrating,
-          udpFlags(plan, (peakBps * share * OVERLOAD) / (1 - plan.link.lossShare)),
-          2,
-        );
+      ? tcpTest(calibrating)
+      : udpTest(calibrating, (peakBps * share * OVERLOAD) / (1 - plan.link.lossShare));
+  const { seconds, warnings } = await measure(calibrating, test);
   const [mbps, askedMbps] = [mean(seconds.map((second) => second.mbps)), (meanBps(met) * share) / 1e6];
   return {
     mbps,
@@ -134,7 +138,7 @@ export async function measureLoss(calibrating: Calibrating): Promise<{ lost: num
     stretches: firstOf(stretches, 1).map((first) => ({ ...first, rateBps: link.peakBps })),
   };
   const rateBps = Math.min(link.peakBps * LOSS_LOAD.share, LOSS_LOAD.mostBps);
-  const { seconds } = await measure({ ...calibrating, plan }, udpFlags(plan, rateBps), 2);
+  const { seconds } = await measure({ ...calibrating, plan }, udpTest(calibrating, rateBps));
   return {
     lost: sum(seconds.map(({ lostPackets }) => lostPackets)),
     sent: sum(seconds.map(({ packets }) => packets)),

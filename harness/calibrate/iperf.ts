@@ -13,14 +13,17 @@ export interface Second {
   readonly lostPackets: number;
 }
 
-export interface IperfTest {
+export interface IperfLoad {
   readonly flags: readonly string[];
-  readonly env: Readonly<Record<string, string>>;
-  /** The link is started after this many seconds, so that a trace's seconds are iperf3's. */
-  readonly linkStartS: number;
   /** Seconds that are left out, and seconds that count after them. */
   readonly warmUpS: number;
   readonly durationS: number;
+}
+
+export interface IperfTest extends IperfLoad {
+  readonly env: Readonly<Record<string, string>>;
+  /** The link is started after this many seconds, so that a trace's seconds are iperf3's. */
+  readonly linkStartS: number;
 }
 
 interface Event {
@@ -53,10 +56,7 @@ export async function startIperfServer(lab: Lab): Promise<string> {
 }
 
 /** The client is the receiver, as in a download. It is given longer than is read, and then killed. */
-export function iperfCommand(
-  address: string,
-  { flags, warmUpS, durationS }: Omit<IperfTest, "env" | "linkStartS">,
-): string[] {
+export function iperfCommand(address: string, { flags, warmUpS, durationS }: IperfLoad): string[] {
   const seconds = String(warmUpS + durationS + 5);
   return [
     "iperf3",
