@@ -10,35 +10,40 @@ export interface Bucket {
   readonly largestBytes: number;
 }
 
-/** Up to here, one core can queue and time every packet on its own, as a wire would. */
-const SMOOTH_UP_TO_BPS = Number(process.env.X_SMOOTH ?? 2e9);
+/** The shaper sets a timer for each thing that it sends. Beyond this, one for each packet would fill a core. */
+export const PER_PACKET_UP_TO_BPS = Number(process.env.X_SMOOTH ?? 400e6);
+/** A train of 64 kB with the headers of all its packets. */
+const TRAIN_BYTES = 70_000;
+/** A queue of fewer trains would drop too much at a time. */
+const FEWEST_TRAINS = 4;
 /** Tokens for this long cover the lateness of the kernel's timers. With fewer, the link falls short. */
-const SMOOTH_BURST_MS = Number(process.env.X_BURST ?? 0.5);
-const FAST_BURST_MS = Number(process.env.X_FAST ?? 2);
+const SLACK_MS = Number(process.env.X_BURST ?? 0.4);
+/** From here on the link's core is nearly full, and the shaper has to wait its turn. */
+const CROWDED_FROM_BPS = 2.5e9;
+const CROWDED_SLACK_MS = Number(process.env.X_FAST ?? 2);
 /** A trace that is scaled beyond this is as good as unshaped. */
 const FASTEST_BPS = 100e9;
-/** Room for four trains of 64 kB with their headers. */
-const TRAINS_BYTES = 280_000;
 
-/** Whether the link handles single packets. A faster one queues and drops whole trains. */
-export function isSmooth(link: Link): boolean {
-  return (
-    link.peakBps <= SMOOTH_UP_TO_BPS || Math.min(link.queueBytes, link.burstBytes ?? Infinity) < TRAINS_BYTES
-  );
+/**
+ * `peakBps` is the most that this direction will ever have. If that needs trains, the bucket has to stay
+ * large enough for one at any rate: a queued train that no longer fits would stop the link.
+ */
+export function bucketOf(link: Link, rateBps: number, peakBps: number, queueBytes: number): Bucket {
+  const takesTrains =
+    peakBps > PER_PACKET_UP_TO_BPS && queueBytes >= FEWEST_TRAINS * TRAIN_BYTES && (link.burstBytes ?? Infinity) >= TRAIN_BYTES;
+  // The shaper takes no rate of 0. At a byte a second, a packet waits for 25 minutes.
+  if (rateBps === 0) return { bytesPerS: 1, burstBytes: link.frameBytes, queueBytes, largestBytes: link.frameBytes };
+  const usedBps = Math.min(rateBps, FASTEST_BPS);
+  const largestBytes = takesTrains ? TRAIN_BYTES : link.frameBytes;
+  return {
+    bytesPerS: Math.ceil(usedBps / 8),
+    burstBytes: link.burstBytes ?? largestBytes + bytesIn(usedBps, usedBps < CROWDED_FROM_BPS ? SLACK_MS : CROWDED_SLACK_MS),
+    queueBytes,
+    largestBytes,
+  };
 }
 
-export function bucketOf(link: Link, rateBps: number, queueBytes: number): Bucket {
-  const smooth = isSmooth(link) || queueBytes < TRAINS_BYTES;
-  const usualBytes = smooth
-    ? Math.max(bytesIn(rateBps, SMOOTH_BURST_MS), 2 * link.frameBytes)
-    : // Never below a train that is already queued, which would stop the link for good.
-      Math.max(bytesIn(rateBps, FAST_BURST_MS), TRAINS_BYTES);
-  const burstBytes = link.burstBytes ?? usualBytes;
-  return {
-    // The shaper takes no rate of 0. At a byte a second, a packet waits for 25 minutes.
-    bytesPerS: Math.max(1, Math.round(Math.min(rateBps, FASTEST_BPS) / 8)),
-    burstBytes,
-    queueBytes,
-    largestBytes: smooth ? link.frameBytes : TRAINS_BYTES / 4,
-  };
+/** The bucket towards the receiver. */
+export function downlinkBucket(link: Link, rateBps: number): Bucket {
+  return bucketOf(link, rateBps, link.peakBps, link.queueBytes);
 }

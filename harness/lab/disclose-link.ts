@@ -1,7 +1,7 @@
 import type { Disclosure } from "../results/run.js";
 import type { Levels } from "../study/factor.js";
 import { canonicalPercent, labelDuration, labelRate } from "../study/units.js";
-import { bucketOf } from "./bucket.js";
+import { downlinkBucket } from "./bucket.js";
 import { type Link, linkOf } from "./link.js";
 
 /** What a user should hear before the run, and read beside each of its trials. */
@@ -12,7 +12,7 @@ export function linkWarnings(link: Link): string[] {
 }
 
 export function describeLink(link: Link): string {
-  const { burstBytes } = bucketOf(link, link.peakBps, link.queueBytes);
+  const { burstBytes } = downlinkBucket(link, link.peakBps);
   const uplink = link.trace?.periods[0]?.uplinkMbps === undefined ? "not shaped" : "as in the trace";
   const facts = [
     link.scale !== 1 && `rates times ${link.scale}`,

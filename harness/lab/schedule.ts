@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import type { Trace } from "../traces/trace.js";
-import { type Bucket, bucketOf } from "./bucket.js";
 import { bytesIn, type Link } from "./link.js";
 
 /** The shaper is changed no more often than this. */
@@ -103,46 +102,4 @@ export function firstOf(stretches: readonly Stretch[], lengthMs: number): Stretc
     leftMs -= durationMs;
   }
   return result;
-}
-
-/** Every change refills the bucket, so a step's rate is lowered by what that gives away. */
-function changingBucket(link: Link, rateBps: number, durationMs: number, queueBytes: number): Bucket {
-  const usual = bucketOf(link, rateBps, queueBytes);
-  const isSparse = bytesIn(rateBps, durationMs) < 2 * SPARSE_PACKETS * link.frameBytes;
-  const burstBytes = isSparse ? usual.largestBytes : usual.burstBytes;
-  // A busy link has tokens for half a packet on average, which the change throws away.
-  const giftBytesPerS = ((burstBytes - usual.largestBytes / 2) * 1000) / durationMs;
-  return {
-    ...usual,
-    burstBytes,
-    bytesPerS: Math.ceil(Math.max(usual.bytesPerS - giftBytesPerS, usual.bytesPerS / 2)),
-  };
-}
-
-export interface Step {
-  readonly durationUs: number;
-  readonly rttUs: number;
-  /** Towards the receiver, and towards the sender where that is shaped. */
-  readonly buckets: readonly [Bucket, Bucket | null];
-}
-
-export function stepsOf(link: Link, stretches: readonly Stretch[]): Step[] {
-  const bucket = (rateBps: number, durationMs: number, queueBytes: number, changes: boolean): Bucket =>
-    changes ? changingBucket(link, rateBps, durationMs, queueBytes) : bucketOf(link, rateBps, queueBytes);
-  const varies = (key: "rateBps" | "uplinkBps"): boolean =>
-    stretches.some((each) => each[key] !== stretches[0]?.[key]);
-  const [downChanges, upChanges] = [varies("rateBps"), varies("uplinkBps")];
-  // The uplink's queue takes as long to drain as the downlink's does.
-  const upPeakBps = stretches.reduce((most, { uplinkBps = 0 }) => Math.max(most, uplinkBps), 0);
-  const upQueueBytes = Math.round(
-    Math.min(Math.max((link.queueBytes * upPeakBps) / link.peakBps, 20 * link.frameBytes), 2 ** 30),
-  );
-  return stretches.map(({ durationMs, rateBps, rttMs, uplinkBps }) => ({
-    durationUs: Math.max(1, Math.round(durationMs * 1000)),
-    rttUs: Math.round(rttMs * 1000),
-    buckets: [
-      bucket(rateBps, durationMs, link.queueBytes, downChanges),
-      uplinkBps === undefined ? null : bucket(uplinkBps, durationMs, upQueueBytes, upChanges),
-    ],
-  }));
 }

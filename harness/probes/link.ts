@@ -1,4 +1,4 @@
-import { bucketOf } from "../lab/bucket.js";
+import { downlinkBucket } from "../lab/bucket.js";
 import { linkWarnings } from "../lab/disclose-link.js";
 import type { EmulatorReport } from "../lab/lab.js";
 import { firstOf } from "../lab/schedule.js";
@@ -130,7 +130,7 @@ export const linkProbe: Probe = {
         offered: met.map(({ durationMs, rateBps }) => [durationMs, rateBps / 1e6]),
         traceOffsetMs: offsetMs,
         rttMs: link.longestRttMs,
-        burstBytes: bucketOf(link, peakBps, link.queueBytes).burstBytes,
+        burstBytes: downlinkBucket(link, peakBps).burstBytes,
         udpBufferBytes: udpReceiveBufferBytes(settings),
         udpBufferCap: udpBufferCaps(settings).find(({ limit }) => limit === UDP_BUFFER_LIMITS.receive)
           ?.sentence,

@@ -1,6 +1,6 @@
 import { linkWarnings } from "../lab/disclose-link.js";
 import { linkOf } from "../lab/link.js";
-import { udpBufferCaps } from "../lab/tuning.js";
+import { hostSysctl, LEAST_SOCKET_BUFFER_BYTES, udpBufferCaps } from "../lab/tuning.js";
 import type { Job } from "./job.js";
 
 const FEWEST_ROUNDS_FOR_A_VERDICT = 3;
@@ -22,7 +22,10 @@ export function forewarnings(job: Job): string[] {
   const ofLinks = new Set<string>();
   for (const { settings } of job.plan.cells) {
     for (const warning of linkWarnings(linkOf(settings))) ofLinks.add(warning);
-    for (const { limit, sentence } of udpBufferCaps(settings)) caps.set(limit, sentence);
+    // A cap above the least is met on fast links only, and a trial says so if it mattered.
+    for (const { limit, sentence } of udpBufferCaps(settings)) {
+      if (Number(hostSysctl(limit)) < LEAST_SOCKET_BUFFER_BYTES) caps.set(limit, sentence);
+    }
   }
   return [...gateWarnings(job), ...ofLinks, ...caps.values()];
 }

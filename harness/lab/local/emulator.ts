@@ -2,7 +2,7 @@ import { describeExit, lineReader } from "../../process.js";
 import { baseLayer } from "../../toolbox/layer.js";
 import type { EmulatorReport } from "../lab.js";
 import type { LinkPlan } from "../link-plan.js";
-import type { Step } from "../schedule.js";
+import type { Step } from "../steps.js";
 import type { LocalHost } from "./local-host.js";
 import { RECEIVER_ADDRESS, ROUTER_TO_RECEIVER, ROUTER_TO_SENDER, SENDER } from "./wiring.js";
 
@@ -58,8 +58,6 @@ export async function startEmulator(
     JSON.stringify({
       seed,
       holdsPackets: holdsPackets(plan),
-      // Or TCP and QUIC would lose whole trains, each of its own length.
-      perPacket: link.lossShare > 0 || link.reorderShare > 0,
       jitterUs: Math.round(link.jitterMs * 1000),
       lossShare: link.lossShare,
       lossBurst: link.lossBurst,

@@ -2,7 +2,7 @@ import type { Levels } from "../../study/factor.js";
 import { deferred } from "../../waiting.js";
 import type { LiveLink } from "../lab.js";
 import type { LinkPlan } from "../link-plan.js";
-import { stepsOf } from "../schedule.js";
+import { stepsOf } from "../steps.js";
 import { tcpSettings } from "../tuning.js";
 import { type Emulator, firewall, holdsPackets, startEmulator } from "./emulator.js";
 import type { LocalHost } from "./local-host.js";

@@ -40,7 +40,8 @@ impl Emulator {
         let shapers = plan.ports.iter().zip(first.buckets).map(|(port, bucket)| Shaper::open(port, bucket));
         let queues = Queues::open()?;
         if plan.holds_packets {
-            (0..2).try_for_each(|queue| queues.bind(queue, queue != DOWNLINK || !plan.per_packet))?;
+            (0..2).try_for_each(|queue| queues.bind(queue))?;
+            (0..2).try_for_each(|queue| queues.take_trains(queue, queue != DOWNLINK || !first.per_packet))?;
         }
         let mut seeds = fastrand::Rng::with_seed(plan.seed);
         Ok(Self {
@@ -89,6 +90,9 @@ impl Emulator {
             let step = &self.plan.steps[self.step];
             self.step_ends_us = Some(ends_us + step.duration_us);
             self.tally.lateness.add(now_us - ends_us);
+            if self.plan.holds_packets {
+                self.queues.take_trains(DOWNLINK, !step.per_packet)?;
+            }
             for (shaper, bucket) in self.shapers.iter_mut().zip(step.buckets) {
                 bucket.map(|bucket| shaper.change(bucket)).transpose()?;
             }

@@ -9,8 +9,6 @@ pub struct Plan {
     pub seed: u64,
     /// False if only the rate changes; packets then never come here.
     pub holds_packets: bool,
-    /// Has the kernel cut trains into wire packets first, which costs speed.
-    pub per_packet: bool,
     pub jitter_us: u64,
     pub loss_share: f64,
     /// The mean length of a run of lost packets; absent for independent losses.
@@ -34,6 +32,8 @@ pub struct Port {
 pub struct Step {
     pub duration_us: u64,
     pub rtt_us: u64,
+    /// Has the kernel cut trains into wire packets first, which costs speed.
+    pub per_packet: bool,
     /// For each port; absent where it is not shaped.
     pub buckets: [Option<Bucket>; 2],
 }

@@ -40,16 +40,24 @@ impl Queues {
         Ok(Self { socket, buffers: vec![[0; MESSAGE_BYTES]; BATCH] })
     }
 
-    pub fn bind(&self, queue: usize, whole_trains: bool) -> io::Result<()> {
-        let flags = if whole_trains { libc::NFQA_CFG_F_GSO } else { 0 };
+    pub fn bind(&self, queue: usize) -> io::Result<()> {
         let attributes = [
             attribute(libc::NFQA_CFG_CMD as u16, &[libc::NFQNL_CFG_CMD_BIND as u8, 0, 0, 0]),
             attribute(libc::NFQA_CFG_PARAMS as u16, &[0, 0, 0, 0, libc::NFQNL_COPY_META as u8]),
             attribute(libc::NFQA_CFG_QUEUE_MAXLEN as u16, &u32::MAX.to_be_bytes()),
+        ];
+        netlink::request(&self.socket, kind(libc::NFQNL_MSG_CONFIG), &body(queue, &attributes.concat()))
+    }
+
+    /// Whether a train of packets comes as one. It does not wait for the answer, which packets may precede.
+    pub fn take_trains(&self, queue: usize, whole: bool) -> io::Result<()> {
+        let flags = if whole { libc::NFQA_CFG_F_GSO } else { 0 };
+        let attributes = [
             attribute(libc::NFQA_CFG_MASK as u16, &libc::NFQA_CFG_F_GSO.to_be_bytes()),
             attribute(libc::NFQA_CFG_FLAGS as u16, &flags.to_be_bytes()),
         ];
-        netlink::request(&self.socket, kind(libc::NFQNL_MSG_CONFIG), &body(queue, &attributes.concat()))
+        let config = netlink::message(kind(libc::NFQNL_MSG_CONFIG), 0, &body(queue, &attributes.concat()));
+        netlink::send(&self.socket, &config)
     }
 
     pub fn descriptor(&self) -> RawFd {

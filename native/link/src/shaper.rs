@@ -73,7 +73,7 @@ impl Shaper {
         netlink::request(&self.routing, libc::RTM_NEWQDISC, &body.concat())?;
 
         let wait_s = f64::from(before.largest_bytes.min(before.burst_bytes)) / before.bytes_per_s as f64;
-        if wait_s > LONGEST_WAIT_S && bucket.bytes_per_s > 2 * before.bytes_per_s {
+        if wait_s > LONGEST_WAIT_S && bucket.bytes_per_s > before.bytes_per_s {
             self.wake();
         }
         Ok(())

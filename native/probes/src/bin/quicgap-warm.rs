@@ -12,7 +12,9 @@ fn main() -> io::Result<()> {
         let file = File::open(path)?;
         // Sending to /dev/null reads what is not cached and copies nothing.
         // SAFETY: both descriptors are open, and a null offset means the file's own.
-        let send = || unsafe { libc::sendfile(nowhere.as_raw_fd(), file.as_raw_fd(), std::ptr::null_mut(), 1 << 30) };
+        let send = || unsafe {
+            libc::sendfile(nowhere.as_raw_fd(), file.as_raw_fd(), std::ptr::null_mut(), 1 << 30)
+        };
         loop {
             match send() {
                 0 => break,
