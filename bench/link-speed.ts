@@ -31,11 +31,24 @@ export const linkRates: Benchmark = () =>
         met: Math.abs(percent - 100) <= 2,
       });
     }
-    const lossy = await measureThroughput(linkFor({ link: "2gbit", loss: "0.01%" }, 6), "tcp");
-    return [
-      ...figures,
-      atLeast("TCP at 2gbit with 0.01% loss and no delay", lossy.mbps / 1000, 1.5, "Gbit/s"),
-    ];
+    return figures;
+  });
+
+export const linkUnderLoss: Benchmark = () =>
+  inLab(async (linkFor) => {
+    const figures: Figure[] = [];
+    // TCP would slow down by itself with more loss or any delay; UDP shows what the link still carries.
+    for (const [transport, loss, delay] of [
+      ["tcp", "0.01%", "0ms"],
+      ["udp", "0.1%", rtt],
+      ["udp", "1%", rtt],
+    ] as const) {
+      const { mbps } = await measureThroughput(linkFor({ link: "2gbit", loss, rtt: delay }, 5), transport);
+      figures.push(
+        atLeast(`${transport.toUpperCase()} at 2gbit, ${delay} and ${loss} loss`, mbps / 1000, 1.5, "Gbit/s"),
+      );
+    }
+    return figures;
   });
 
 export const linkCeiling: Benchmark = async () => {

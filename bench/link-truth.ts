@@ -15,7 +15,7 @@ import { type Benchmark, type Figure, QUICGAP, timed } from "./figure.js";
 import { inLab } from "./lab-session.js";
 
 const REAL_TRACE = "lumos5g/5G/5g_trace_25_walking";
-const TRACE_SECONDS = 100;
+const TRACE_SECONDS = 120;
 
 export const linkDelay: Benchmark = () =>
   inLab(async (linkFor) => {

@@ -11,18 +11,35 @@ export const mahimahiLayer: Layer = {
   diskBytes: 400e6,
 };
 
-// mm-delay wants to be started by an ordinary user with root's rights, as if it were setuid.
+// mm-delay wants to be started by an ordinary user with root's rights, as if it were setuid. It calls
+// iptables while it sets up, and today's iptables refuses to run in that way.
 const SCRIPT = `
+  printf '#!/bin/sh -p\\nexec setpriv --ruid 0 /usr/sbin/iptables-nft "$@"' >/etc/alternatives/iptables
+  chmod +x /etc/alternatives/iptables
   sysctl --quiet --write net.ipv4.ip_forward=1 "net.ipv4.tcp_wmem=4096 16384 134217728"
+  chmod 1777 /tmp
   iperf3 --server --daemon
+  # The sender gets CUBIC from its route, as in the lab, once mm-delay has made that.
+  mkfifo -m 666 /tmp/made /tmp/changed
+  { cat /tmp/made; ip route change $(ip route) congctl cubic; : >/tmp/changed; } &
   delay=$1; shift
-  exec setpriv --ruid 1000 --rgid 1000 --clear-groups mm-delay "$delay" sh -c 'exec iperf3 --client "$MAHIMAHI_BASE" "$@"' sh "$@"`;
+  client=': >/tmp/made; cat /tmp/changed; exec iperf3 --client "$MAHIMAHI_BASE" "$@"'
+  exec setpriv --ruid 1000 --rgid 1000 --clear-groups mm-delay "$delay" sh -c "$client" sh "$@"`;
 
 /** iperf3's goodput through `mm-delay`, which may use every core, in a network namespace of its own. */
 export async function mahimahiMbps(rttMs: number, test: IperfLoad): Promise<number> {
   const flags = iperfCommand("", test).slice(3);
   const argv = ["sh", "-euc", SCRIPT, "sh", String(rttMs / 2), ...flags];
-  const mounts = ["--unshare-net", "--dev-bind", "/dev/net/tun", "/dev/net/tun", "--tmpfs", "/run"];
+  const mounts = [
+    "--unshare-net",
+    "--dev-bind",
+    "/dev/net/tun",
+    "/dev/net/tun",
+    "--tmpfs",
+    "/run",
+    "--tmpfs",
+    "/etc/alternatives",
+  ];
   await using shell = spawnLocal(enterLayer({ layer: mahimahiLayer, argv, privileged: true }, mounts));
   const seconds = await readSeconds(
     lineReader("mm-delay", shell),

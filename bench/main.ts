@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { columns } from "../cli/output.js";
 import { betweenTrials, receiverCores } from "./between-trials.js";
-import type { Benchmark, Figure } from "./figure.js";
+import type { Benchmark } from "./figure.js";
 import { largeReport } from "./large-report.js";
-import { linkCeiling, linkRates } from "./link-speed.js";
+import { linkCeiling, linkRates, linkUnderLoss } from "./link-speed.js";
 import { linkBurst, linkDelay, linkTrace } from "./link-truth.js";
 import { overhead } from "./overhead.js";
 import { firstReport, help } from "./start.js";
@@ -19,6 +19,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   "first-report": firstReport,
   "link-rates": linkRates,
   "link-ceiling": linkCeiling,
+  "link-loss": linkUnderLoss,
   "link-burst": linkBurst,
   "link-delay": linkDelay,
   "link-trace": linkTrace,
@@ -33,20 +34,24 @@ if (unknown !== undefined) {
   process.exit(2);
 }
 
-const figures: Figure[] = [];
 for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
   if (asked.length > 0 && !asked.includes(name)) continue;
   console.error(`measuring ${name}`);
   const folder = mkdtempSync(join(tmpdir(), "quicgap-bench-"));
   try {
-    figures.push(...(await benchmark(folder)));
+    const figures = await benchmark(folder);
+    console.log(
+      columns(
+        figures.map(({ what, measured, goal, met }) => [
+          what,
+          measured,
+          `goal: ${goal}`,
+          met ? "met" : "MISSED",
+        ]),
+      ),
+    );
+    if (figures.some(({ met }) => !met)) process.exitCode = 1;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
-console.log(
-  columns(
-    figures.map(({ what, measured, goal, met }) => [what, measured, `goal: ${goal}`, met ? "met" : "MISSED"]),
-  ),
-);
-process.exitCode = figures.every(({ met }) => met) ? 0 : 1;

@@ -3,12 +3,13 @@ import type { Lab } from "../lab/lab.js";
 import { bytesIn, ETHERNET_HEADER_BYTES } from "../lab/link.js";
 import type { LinkPlan } from "../lab/link-plan.js";
 import { firstOf, type Stretch } from "../lab/schedule.js";
-import { receiverEnvironment } from "../lab/tuning.js";
+import { receiverEnvironment, UDP_LIBRARY } from "../lab/tuning.js";
 import { emulatorDoubts } from "../probes/link-doubts.js";
 import { parseRtts } from "../probes/ping.js";
 import { outputOf } from "../process.js";
 import type { Progress } from "../progress.js";
 import type { Levels } from "../study/factor.js";
+import { labelRate } from "../study/units.js";
 import { baseLayer } from "../toolbox/layer.js";
 import { mean, sum } from "../trial/reading.js";
 import { unlessAborted } from "../waiting.js";
@@ -21,7 +22,12 @@ const PING_COUNT = 300;
 const TCP_WARM_UP_S = 3;
 const OVERLOAD = 1.05;
 /** Loss is measured well below the rate, so that neither the queue nor a core adds to it. */
-const LOSS_LOAD = { share: 0.5, mostBps: 200e6 };
+const LOSS_LOAD_SHARE = 0.5;
+/** Faster than this, iperf3 writes several datagrams at a time. It numbers writes, so it cannot count losses then. */
+const ONE_AT_A_TIME_BPS = 150e6;
+/** iperf3 reads datagrams one by one. Offered more than this, a receiver on one core gets nothing else done. */
+const FASTEST_UDP_BPS = 2e9;
+const LARGEST_WRITE_BYTES = 65_000;
 
 export interface Calibrating {
   readonly lab: Lab;
@@ -83,14 +89,17 @@ async function measure(
 }
 
 function udpTest({ plan, durationS }: Calibrating, rateBps: number): IperfLoad {
-  const flags = [
-    "--udp",
-    "--bitrate",
-    String(Math.ceil(rateBps)),
-    "--length",
-    String(packetBytes(plan) - HEADER_BYTES.udp),
-  ];
-  return { flags, warmUpS: 2, durationS };
+  const datagramBytes = packetBytes(plan) - HEADER_BYTES.udp;
+  const perWrite = Math.min(
+    Math.ceil(rateBps / ONE_AT_A_TIME_BPS),
+    Math.floor(LARGEST_WRITE_BYTES / datagramBytes),
+  );
+  return {
+    flags: ["--udp", "--bitrate", String(Math.ceil(rateBps)), "--length", String(perWrite * datagramBytes)],
+    serverEnv: { LD_PRELOAD: UDP_LIBRARY, QUICGAP_UDP_SEGMENT_BYTES: String(datagramBytes) },
+    warmUpS: 2,
+    durationS,
+  };
 }
 
 export function tcpTest({ plan, durationS }: Calibrating): IperfLoad {
@@ -101,8 +110,6 @@ export function tcpTest({ plan, durationS }: Calibrating): IperfLoad {
     "--length",
     String(readBytes),
     "--zerocopy",
-    "--congestion",
-    "cubic",
     ...(pathMtu ? ["--set-mss", String(pathMtu - 40)] : []),
   ];
   return { flags, warmUpS: TCP_WARM_UP_S + Math.ceil(longestRttMs / 100), durationS };
@@ -119,14 +126,20 @@ export async function measureThroughput(
   const test =
     transport === "tcp"
       ? tcpTest(calibrating)
-      : udpTest(calibrating, (peakBps * share * OVERLOAD) / (1 - plan.link.lossShare));
+      : udpTest(
+          calibrating,
+          (Math.min(peakBps, FASTEST_UDP_BPS) * share * OVERLOAD) / (1 - plan.link.lossShare),
+        );
   const { seconds, warnings } = await measure(calibrating, test);
   const [mbps, askedMbps] = [mean(seconds.map((second) => second.mbps)), (meanBps(met) * share) / 1e6];
   return {
     mbps,
     askedMbps,
     wireMbpsBySecond: seconds.map((second) => second.mbps / share),
-    warnings: warnings((100 * mbps) / askedMbps),
+    warnings:
+      transport === "udp" && peakBps > FASTEST_UDP_BPS
+        ? [`UDP was sent at ${labelRate(FASTEST_UDP_BPS)}, about the most that iperf3 can read. Go by TCP.`]
+        : warnings((100 * mbps) / askedMbps),
   };
 }
 
@@ -137,7 +150,7 @@ export async function measureLoss(calibrating: Calibrating): Promise<{ lost: num
     ...calibrating.plan,
     stretches: firstOf(stretches, 1).map((first) => ({ ...first, rateBps: link.peakBps })),
   };
-  const rateBps = Math.min(link.peakBps * LOSS_LOAD.share, LOSS_LOAD.mostBps);
+  const rateBps = Math.min(link.peakBps * LOSS_LOAD_SHARE, ONE_AT_A_TIME_BPS);
   const { seconds } = await measure({ ...calibrating, plan }, udpTest(calibrating, rateBps));
   return {
     lost: sum(seconds.map(({ lostPackets }) => lostPackets)),

@@ -15,6 +15,7 @@ export interface Second {
 
 export interface IperfLoad {
   readonly flags: readonly string[];
+  readonly serverEnv?: Readonly<Record<string, string>>;
   /** Seconds that are left out, and seconds that count after them. */
   readonly warmUpS: number;
   readonly durationS: number;
@@ -43,13 +44,13 @@ export function parseEvent(line: string): Second | undefined {
   };
 }
 
-export async function startIperfServer(lab: Lab): Promise<string> {
+async function startIperfServer(lab: Lab, env: IperfLoad["serverEnv"]): Promise<string> {
   const [origin] = await lab.origins(1);
   const address = origin?.address ?? "";
   const argv = ["iperf3", "--server", "--bind", address, "--interval", "0", "--forceflush"];
   const nextLine = lineReader(
     "iperf3",
-    lab.sender.start({ name: "iperf3", account: "sender", layer: baseLayer, argv }),
+    lab.sender.start({ name: "iperf3", account: "sender", layer: baseLayer, argv, env }),
   );
   while (!(await nextLine()).includes("listening"));
   return address;
@@ -93,7 +94,7 @@ export async function runIperf(
 ): Promise<Second[]> {
   const count = test.warmUpS + test.durationS;
   const run = async (): Promise<Second[]> => {
-    const argv = iperfCommand(await startIperfServer(lab), test);
+    const argv = iperfCommand(await startIperfServer(lab, test.serverEnv), test);
     const client = lab.receiver.start({
       name: "iperf3",
       account: "receiver",

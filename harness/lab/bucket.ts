@@ -11,16 +11,16 @@ export interface Bucket {
 }
 
 /** The shaper sets a timer for each thing that it sends. Beyond this, one for each packet would fill a core. */
-export const PER_PACKET_UP_TO_BPS = Number(process.env.X_SMOOTH ?? 400e6);
+export const PER_PACKET_UP_TO_BPS = 400e6;
 /** A train of 64 kB with the headers of all its packets. */
 const TRAIN_BYTES = 70_000;
 /** A queue of fewer trains would drop too much at a time. */
 const FEWEST_TRAINS = 4;
 /** Tokens for this long cover the lateness of the kernel's timers. With fewer, the link falls short. */
-const SLACK_MS = Number(process.env.X_BURST ?? 0.4);
+const SLACK_MS = 0.4;
 /** From here on the link's core is nearly full, and the shaper has to wait its turn. */
 const CROWDED_FROM_BPS = 2.5e9;
-const CROWDED_SLACK_MS = Number(process.env.X_FAST ?? 2);
+const CROWDED_SLACK_MS = 2;
 /** A trace that is scaled beyond this is as good as unshaped. */
 const FASTEST_BPS = 100e9;
 
@@ -30,14 +30,19 @@ const FASTEST_BPS = 100e9;
  */
 export function bucketOf(link: Link, rateBps: number, peakBps: number, queueBytes: number): Bucket {
   const takesTrains =
-    peakBps > PER_PACKET_UP_TO_BPS && queueBytes >= FEWEST_TRAINS * TRAIN_BYTES && (link.burstBytes ?? Infinity) >= TRAIN_BYTES;
+    peakBps > PER_PACKET_UP_TO_BPS &&
+    queueBytes >= FEWEST_TRAINS * TRAIN_BYTES &&
+    (link.burstBytes ?? Infinity) >= TRAIN_BYTES;
   // The shaper takes no rate of 0. At a byte a second, a packet waits for 25 minutes.
-  if (rateBps === 0) return { bytesPerS: 1, burstBytes: link.frameBytes, queueBytes, largestBytes: link.frameBytes };
+  if (rateBps === 0)
+    return { bytesPerS: 1, burstBytes: link.frameBytes, queueBytes, largestBytes: link.frameBytes };
   const usedBps = Math.min(rateBps, FASTEST_BPS);
   const largestBytes = takesTrains ? TRAIN_BYTES : link.frameBytes;
   return {
     bytesPerS: Math.ceil(usedBps / 8),
-    burstBytes: link.burstBytes ?? largestBytes + bytesIn(usedBps, usedBps < CROWDED_FROM_BPS ? SLACK_MS : CROWDED_SLACK_MS),
+    burstBytes:
+      link.burstBytes ??
+      largestBytes + bytesIn(usedBps, usedBps < CROWDED_FROM_BPS ? SLACK_MS : CROWDED_SLACK_MS),
     queueBytes,
     largestBytes,
   };

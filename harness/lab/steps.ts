@@ -12,24 +12,46 @@ export interface Step {
   readonly buckets: readonly [Bucket, Bucket | null];
 }
 
+/** Up to this share of packets starting a loss, enough trains are spared. */
+const RARE_LOSS_SHARE = 0.01;
+
+/** Whether the emulator cuts up only the trains that a loss may fall in, which is as exact and much faster. */
+export function splitsTrains({ lossShare, lossBurst = 1, reorderShare, peakBps }: Link): boolean {
+  return (
+    lossShare > 0 &&
+    lossShare / lossBurst <= RARE_LOSS_SHARE &&
+    reorderShare === 0 &&
+    peakBps > PER_PACKET_UP_TO_BPS
+  );
+}
+
 /** Every change refills the bucket, so a step's rate is lowered by what that gives away. */
 function lessRefill(bucket: Bucket, durationMs: number, unitBytes: number): Bucket {
   // A busy link has tokens for half of what it sends next, on average, and the change throws those away.
   const giftBytesPerS = ((bucket.burstBytes - unitBytes / 2) * 1000) / durationMs;
-  return { ...bucket, bytesPerS: Math.ceil(Math.max(bucket.bytesPerS - giftBytesPerS, bucket.bytesPerS / 10)) };
+  return {
+    ...bucket,
+    bytesPerS: Math.ceil(Math.max(bucket.bytesPerS - giftBytesPerS, bucket.bytesPerS / 10)),
+  };
 }
 
 export function stepsOf(link: Link, stretches: readonly Stretch[]): Step[] {
-  const varies = (key: "rateBps" | "uplinkBps"): boolean => stretches.some((each) => each[key] !== stretches[0]?.[key]);
+  const varies = (key: "rateBps" | "uplinkBps"): boolean =>
+    stretches.some((each) => each[key] !== stretches[0]?.[key]);
   const [downVaries, upVaries] = [varies("rateBps"), varies("uplinkBps")];
   const upPeakBps = stretches.reduce((most, { uplinkBps = 0 }) => Math.max(most, uplinkBps), 0);
   // The uplink's queue takes as long to drain as the downlink's does.
-  const upQueueBytes = Math.round(Math.min(Math.max((link.queueBytes * upPeakBps) / link.peakBps, 20 * link.frameBytes), 2 ** 30));
+  const upQueueBytes = Math.round(
+    Math.min(Math.max((link.queueBytes * upPeakBps) / link.peakBps, 20 * link.frameBytes), 2 ** 30),
+  );
   return stretches.map(({ durationMs, rateBps, rttMs, uplinkBps }) => {
     const down = downlinkBucket(link, rateBps);
     const up = uplinkBps === undefined ? null : bucketOf(link, uplinkBps, upPeakBps, upQueueBytes);
     // A lost train would cost TCP and QUIC different amounts. And a fast trace's slow seconds need no trains.
-    const perPacket = link.lossShare > 0 || link.reorderShare > 0 || (down.largestBytes > link.frameBytes && rateBps <= PER_PACKET_UP_TO_BPS);
+    const perPacket =
+      (link.lossShare > 0 && !splitsTrains(link)) ||
+      link.reorderShare > 0 ||
+      (down.largestBytes > link.frameBytes && rateBps <= PER_PACKET_UP_TO_BPS);
     return {
       durationUs: Math.max(1, Math.round(durationMs * 1000)),
       rttUs: Math.round(rttMs * 1000),

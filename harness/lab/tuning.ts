@@ -10,6 +10,7 @@ export const LEAST_SOCKET_BUFFER_BYTES = 4 * MIB;
 
 /** Eight times this has to fit the kernel's 32-bit settings. */
 const LARGEST_SOCKET_BUFFER_BYTES = 128 * MIB;
+export const UDP_LIBRARY = `${NATIVE_PREFIX}/lib/libquicgap_udp_buffer.so`;
 export const UDP_BUFFER_LIMITS = { receive: "net.core.rmem_max", send: "net.core.wmem_max" } as const;
 
 export const tuningFactor: Factor<"fair" | "stock"> = choiceFactor({
@@ -92,7 +93,7 @@ export function tcpSettings(settings: Levels): Sysctl[] {
 export function receiverEnvironment(settings: Levels): Record<string, string> {
   if (!isFair(settings)) return {};
   return {
-    LD_PRELOAD: `${NATIVE_PREFIX}/lib/libquicgap_udp_buffer.so`,
+    LD_PRELOAD: UDP_LIBRARY,
     QUICGAP_UDP_BUFFER_BYTES: String(socketBufferBytes(settings)),
   };
 }

@@ -2,10 +2,12 @@ import { describeExit, lineReader } from "../../process.js";
 import { baseLayer } from "../../toolbox/layer.js";
 import type { EmulatorReport } from "../lab.js";
 import type { LinkPlan } from "../link-plan.js";
-import type { Step } from "../steps.js";
+import { type Step, splitsTrains } from "../steps.js";
 import type { LocalHost } from "./local-host.js";
 import { RECEIVER_ADDRESS, ROUTER_TO_RECEIVER, ROUTER_TO_SENDER, SENDER } from "./wiring.js";
 
+/** From here on the emulator has no time to spare for waking often. */
+const LONG_ROUNDS_FROM_BPS = 2e9;
 const NAME = "the link emulator";
 
 /** `native/link`, running for one trial. */
@@ -58,9 +60,11 @@ export async function startEmulator(
     JSON.stringify({
       seed,
       holdsPackets: holdsPackets(plan),
+      roundUs: link.peakBps < LONG_ROUNDS_FROM_BPS ? 100 : 300,
       jitterUs: Math.round(link.jitterMs * 1000),
       lossShare: link.lossShare,
       lossBurst: link.lossBurst,
+      splitsTrains: splitsTrains(link),
       reorderShare: link.reorderShare,
       reorderUs: Math.round(link.reorderMs * 1000),
       ports: [

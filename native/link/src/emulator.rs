@@ -1,10 +1,11 @@
 use crate::impairments::{Jitter, Loss};
 use crate::lateness::Lateness;
-use crate::line::{Fate, Line};
+use crate::line::{Fate, Line, Verdict};
 use crate::load::Load;
 use crate::plan::Plan;
 use crate::queue::Queues;
 use crate::shaper::Shaper;
+use crate::splitter::Splitter;
 use serde_json::{Value, json};
 use std::io;
 
@@ -24,6 +25,7 @@ pub struct Emulator {
     plan: Plan,
     pub queues: Queues,
     shapers: Vec<Shaper>,
+    splitter: Option<Splitter>,
     lines: [Line; 2],
     loss: Loss,
     jitter: Jitter,
@@ -47,6 +49,7 @@ impl Emulator {
         Ok(Self {
             queues,
             shapers: shapers.collect::<io::Result<_>>()?,
+            splitter: plan.splits_trains.then(Splitter::open).transpose()?,
             lines: Default::default(),
             // Until the start nothing is drawn, so that a seed means the same packets in every trial.
             loss: Loss::new(0.0, None, 0),
@@ -77,14 +80,15 @@ impl Emulator {
         let due_us = arrival_us + self.plan.steps[self.step].rtt_us.saturating_add_signed(jitter_us) / 2;
         let packets = self.queues.arrivals()?;
         for &(queue, id) in &packets {
-            let fate = if queue == DOWNLINK { self.next_fate() } else { Fate::Pass };
+            let fate =
+                if queue == DOWNLINK && self.splitter.is_none() { self.next_fate() } else { Fate::Pass };
             self.lines[queue].hold(id, due_us, fate);
         }
         Ok(!packets.is_empty())
     }
 
-    /// Does all that is due. True if a packet was.
-    pub fn advance(&mut self, now_us: u64) -> io::Result<bool> {
+    /// Does all that is due, and releases what will be within `ahead_us`. True if it released any.
+    pub fn advance(&mut self, now_us: u64, ahead_us: u64) -> io::Result<bool> {
         while let Some(ends_us) = self.step_ends_us.filter(|&ends_us| ends_us <= now_us) {
             self.step = (self.step + 1) % self.plan.steps.len();
             let step = &self.plan.steps[self.step];
@@ -99,9 +103,15 @@ impl Emulator {
         }
         let mut released = false;
         for (queue, line) in self.lines.iter_mut().enumerate() {
-            let verdicts = line.release(now_us, |late_us| self.tally.lateness.add(late_us));
+            let verdicts =
+                line.release(now_us + ahead_us, |us| self.tally.lateness.add(us.saturating_sub(ahead_us)));
             released |= !verdicts.is_empty();
-            self.queues.decide(queue, &verdicts)?;
+            match (&mut self.splitter, verdicts.as_slice()) {
+                (Some(splitter), &[Verdict::AcceptUpTo(id)]) if queue == DOWNLINK => {
+                    self.tally.lost += splitter.pass(&self.queues, queue, id, &mut self.loss)?;
+                }
+                _ => self.queues.decide(queue, &verdicts)?,
+            }
         }
         Ok(released)
     }

@@ -7,21 +7,37 @@ pub struct Loss {
     after_arrival: f64,
     after_loss: f64,
     lost_last: bool,
+    /// How many packets pass before the next loss, where that has been drawn ahead.
+    passes_left: Option<u32>,
     random: Rng,
 }
 
 impl Loss {
+    /// The kernel's limit for UDP, and more than 64 kB of TCP make.
+    const LONGEST_TRAIN: u32 = 128;
+
     pub fn new(share: f64, mean_burst: Option<f64>, seed: u64) -> Self {
         let after_loss = mean_burst.map_or(share, |packets| 1.0 - 1.0 / packets);
         // Chosen so that the chain spends `share` of its steps in the bad state.
         let after_arrival = share * (1.0 - after_loss) / (1.0 - share);
-        Self { after_arrival, after_loss, lost_last: false, random: Rng::with_seed(seed) }
+        Self { after_arrival, after_loss, lost_last: false, passes_left: None, random: Rng::with_seed(seed) }
     }
 
     pub fn takes_next(&mut self) -> bool {
-        self.lost_last =
-            self.random.f64() < if self.lost_last { self.after_loss } else { self.after_arrival };
+        self.lost_last = match self.passes_left {
+            Some(passes) => passes == 0,
+            None => self.random.f64() < if self.lost_last { self.after_loss } else { self.after_arrival },
+        };
+        self.passes_left = self.passes_left.and_then(|passes| passes.checked_sub(1));
         self.lost_last
+    }
+
+    /// True if no packet of the next train is lost, however many it has. Otherwise ask `takes_next` about
+    /// each. The model has no memory, so drawing afresh for each train changes no probability.
+    pub fn spares_next_train(&mut self) -> bool {
+        let passes = ((1.0 - self.random.f64()).ln() / (-self.after_arrival).ln_1p()) as u32;
+        self.passes_left = (!self.lost_last).then_some(passes);
+        self.after_arrival == 0.0 || self.passes_left.is_some_and(|passes| passes >= Self::LONGEST_TRAIN)
     }
 }
 
@@ -73,6 +89,23 @@ mod tests {
         let (share, run) = observe(Loss::new(0.05, Some(8.0), 2));
         assert!((share - 0.05).abs() < 0.002, "{share}");
         assert!((run - 8.0).abs() < 0.25, "{run}");
+    }
+
+    #[test]
+    fn trains_of_any_length_lose_the_same_share() {
+        for (length, burst) in [(1, None), (11, None), (45, None), (45, Some(3.0))] {
+            let mut loss = Loss::new(0.002, burst, 4);
+            let lost: usize = (0..10_000_000 / length)
+                .map(|_| {
+                    if loss.spares_next_train() {
+                        0
+                    } else {
+                        (0..length).filter(|_| loss.takes_next()).count()
+                    }
+                })
+                .sum();
+            assert!((19_000..21_000).contains(&lost), "{lost} in trains of {length}");
+        }
     }
 
     #[test]

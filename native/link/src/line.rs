@@ -16,6 +16,16 @@ pub enum Verdict {
     AcceptUpTo(u32),
     Accept(u32),
     Drop(u32),
+    /// To the queue of that number.
+    Requeue(u32, u16),
+}
+
+/// Extends the last verdict if it is a batch, and otherwise starts one.
+pub fn accept_up_to(verdicts: &mut Vec<Verdict>, id: u32) {
+    match verdicts.last_mut() {
+        Some(Verdict::AcceptUpTo(last)) => *last = id,
+        _ => verdicts.push(Verdict::AcceptUpTo(id)),
+    }
 }
 
 struct Held {
@@ -61,10 +71,7 @@ impl Line {
                 Fate::Lose => verdicts.push(Verdict::Drop(id)),
                 // A verdict for all earlier packets would take the lingering ones along.
                 Fate::Pass if lingered || !self.lingering.is_empty() => verdicts.push(Verdict::Accept(id)),
-                Fate::Pass => match verdicts.last_mut() {
-                    Some(Verdict::AcceptUpTo(last)) => *last = id,
-                    _ => verdicts.push(Verdict::AcceptUpTo(id)),
-                },
+                Fate::Pass => accept_up_to(&mut verdicts, id),
             }
             on_release(now_us - due_us);
         }

@@ -12,13 +12,11 @@ mod netlink;
 mod plan;
 mod queue;
 mod shaper;
+mod splitter;
 
 use emulator::Emulator;
 use std::io;
 use std::time::Instant;
-
-/// While packets flow it sleeps this long between rounds: a wake-up for each would cost more than they do.
-const ROUND_US: u64 = 100;
 
 /// Waits for input on one of the descriptors, and says whether there is any on the first.
 fn wait(descriptors: &[i32], limit_us: Option<u64>) -> io::Result<bool> {
@@ -45,7 +43,9 @@ fn take_priority() {
 
 fn main() -> io::Result<()> {
     let mut lines = io::stdin().lines();
-    let mut emulator = Emulator::open(serde_json::from_str(&lines.next().transpose()?.unwrap_or_default())?)?;
+    let plan: plan::Plan = serde_json::from_str(&lines.next().transpose()?.unwrap_or_default())?;
+    let round_us = plan.round_us;
+    let mut emulator = Emulator::open(plan)?;
     take_priority();
     let clock = Instant::now();
     let now_us = || clock.elapsed().as_micros() as u64;
@@ -55,7 +55,7 @@ fn main() -> io::Result<()> {
     let mut looked_us = 0;
     loop {
         let has_command = if busy {
-            wait(&[0], Some(ROUND_US))?
+            wait(&[0], Some(round_us))?
         } else {
             wait(
                 &[0, emulator.queues.descriptor()],
@@ -76,6 +76,8 @@ fn main() -> io::Result<()> {
         let woke_us = now_us();
         let arrival_us = if busy { (looked_us + woke_us) / 2 } else { woke_us };
         looked_us = woke_us;
-        busy = emulator.admit(arrival_us)? | emulator.advance(now_us())?;
+        // Likewise, what is due in the first half of the next sleep is nearer to now than to its end.
+        let ahead_us = if busy { round_us / 2 } else { 0 };
+        busy = emulator.admit(arrival_us)? | emulator.advance(now_us(), ahead_us)?;
     }
 }

@@ -9,10 +9,14 @@ pub struct Plan {
     pub seed: u64,
     /// False if only the rate changes; packets then never come here.
     pub holds_packets: bool,
+    /// While packets flow it sleeps this long between rounds: a wake-up for each would cost more than they do.
+    pub round_us: u64,
     pub jitter_us: u64,
     pub loss_share: f64,
     /// The mean length of a run of lost packets; absent for independent losses.
     pub loss_burst: Option<f64>,
+    /// Losses are so rare that it pays to cut up only the trains that they may fall in.
+    pub splits_trains: bool,
     pub reorder_share: f64,
     pub reorder_us: u64,
     /// Towards the receiver, then towards the sender.

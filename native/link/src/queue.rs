@@ -92,7 +92,9 @@ impl Queues {
                 result => result? as usize,
             };
             for (found, body) in self.buffers[..count].iter().filter_map(|buffer| netlink::parse(buffer)) {
-                netlink::refusal(found, body)?;
+                // A verdict may name a packet that was missed, and is counted as that.
+                netlink::refusal(found, body)
+                    .or_else(|error| (error.kind() == io::ErrorKind::NotFound).then_some(()).ok_or(error))?;
                 packets.extend(parse_packet(body).filter(|_| found == kind(libc::NFQNL_MSG_PACKET)));
             }
             if count < BATCH {
@@ -107,6 +109,9 @@ impl Queues {
                 Verdict::AcceptUpTo(id) => (libc::NFQNL_MSG_VERDICT_BATCH, libc::NF_ACCEPT, id),
                 Verdict::Accept(id) => (libc::NFQNL_MSG_VERDICT, libc::NF_ACCEPT, id),
                 Verdict::Drop(id) => (libc::NFQNL_MSG_VERDICT, libc::NF_DROP, id),
+                Verdict::Requeue(id, to) => {
+                    (libc::NFQNL_MSG_VERDICT, libc::NF_QUEUE | i32::from(to) << 16, id)
+                }
             };
             let header = [decision.to_be_bytes(), id.to_be_bytes()].concat();
             netlink::message(

@@ -1,17 +1,23 @@
 //! Preloaded into a client, gives each of its UDP sockets a receive buffer of at least
 //! `QUICGAP_UDP_BUFFER_BYTES`. curl has no flag for that, and `rmem_default` is host-wide.
+//!
+//! With `QUICGAP_UDP_SEGMENT_BYTES`, the kernel cuts what is sent into datagrams of that size, which lets
+//! iperf3 fill a fast link.
 
 use libc::{c_int, c_void, socklen_t};
 use std::sync::OnceLock;
 
+/// From linux/udp.h.
+const UDP_SEGMENT: c_int = 103;
 const INT_BYTES: socklen_t = size_of::<c_int>() as socklen_t;
 
-fn least_bytes() -> c_int {
-    static BYTES: OnceLock<c_int> = OnceLock::new();
-    *BYTES.get_or_init(|| {
-        let text = std::env::var("QUICGAP_UDP_BUFFER_BYTES").unwrap_or_default();
-        text.parse().unwrap_or(0)
-    })
+fn setting(name: &str, cache: &OnceLock<c_int>) -> c_int {
+    *cache.get_or_init(|| std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(0))
+}
+
+fn set_option(fd: c_int, level: c_int, name: c_int, value: c_int) {
+    // SAFETY: the pointer is to a live local of the stated size.
+    unsafe { libc::syscall(libc::SYS_setsockopt, fd, level, name, &raw const value, INT_BYTES) };
 }
 
 fn option(fd: c_int, name: c_int) -> Option<c_int> {
@@ -23,22 +29,20 @@ fn option(fd: c_int, name: c_int) -> Option<c_int> {
     (status == 0).then_some(value)
 }
 
-fn raise_buffer(fd: c_int) {
-    let bytes = least_bytes();
+fn adjust(fd: c_int) {
+    static BUFFER: OnceLock<c_int> = OnceLock::new();
+    static SEGMENT: OnceLock<c_int> = OnceLock::new();
+    if option(fd, libc::SO_PROTOCOL) != Some(libc::IPPROTO_UDP) {
+        return;
+    }
+    let bytes = setting("QUICGAP_UDP_BUFFER_BYTES", &BUFFER);
     // The kernel reports twice what was asked for.
-    let is_smaller = || option(fd, libc::SO_RCVBUF).is_some_and(|doubled| doubled / 2 < bytes);
-    if option(fd, libc::SO_PROTOCOL) == Some(libc::IPPROTO_UDP) && is_smaller() {
-        // SAFETY: the pointer is to a live local of the stated size.
-        unsafe {
-            libc::syscall(
-                libc::SYS_setsockopt,
-                fd,
-                libc::SOL_SOCKET,
-                libc::SO_RCVBUF,
-                &raw const bytes,
-                INT_BYTES,
-            )
-        };
+    if option(fd, libc::SO_RCVBUF).is_some_and(|doubled| doubled / 2 < bytes) {
+        set_option(fd, libc::SOL_SOCKET, libc::SO_RCVBUF, bytes);
+    }
+    let bytes = setting("QUICGAP_UDP_SEGMENT_BYTES", &SEGMENT);
+    if bytes > 0 {
+        set_option(fd, libc::SOL_UDP, UDP_SEGMENT, bytes);
     }
 }
 
@@ -47,7 +51,7 @@ pub extern "C" fn socket(domain: c_int, kind: c_int, protocol: c_int) -> c_int {
     // SAFETY: the system call takes three integers.
     let fd = unsafe { libc::syscall(libc::SYS_socket, domain, kind, protocol) } as c_int;
     if fd >= 0 && matches!(domain, libc::AF_INET | libc::AF_INET6) {
-        raise_buffer(fd);
+        adjust(fd);
     }
     fd
 }
@@ -67,7 +71,7 @@ pub unsafe extern "C" fn setsockopt(
     // SAFETY: the caller's arguments are passed on unchanged.
     let status = unsafe { libc::syscall(libc::SYS_setsockopt, fd, level, name, value, length) } as c_int;
     if status == 0 && level == libc::SOL_SOCKET && name == libc::SO_RCVBUF {
-        raise_buffer(fd);
+        adjust(fd);
     }
     status
 }
