@@ -6,8 +6,9 @@ import { packagePath } from "../harness/package-root.js";
 export interface Figure {
   readonly what: string;
   readonly measured: string;
-  readonly goal: string;
-  readonly met: boolean;
+  /** Both absent for a figure that is only stated. */
+  readonly goal?: string;
+  readonly met?: boolean;
 }
 
 /** Gets an empty folder of its own. */

@@ -9,6 +9,7 @@ import { linkCeiling, linkRates, linkUnderLoss } from "./link-speed.js";
 import { linkBurst, linkDelay, linkTrace } from "./link-truth.js";
 import { overhead } from "./overhead.js";
 import { firstReport, help } from "./start.js";
+import { autotuning, burstEffect } from "./stock-buffers.js";
 
 const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   help,
@@ -23,6 +24,8 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   "link-burst": linkBurst,
   "link-delay": linkDelay,
   "link-trace": linkTrace,
+  "burst-effect": burstEffect,
+  autotuning,
 };
 
 const asked = process.argv.slice(2);
@@ -45,12 +48,11 @@ for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
         figures.map(({ what, measured, goal, met }) => [
           what,
           measured,
-          `goal: ${goal}`,
-          met ? "met" : "MISSED",
+          ...(goal ? [`goal: ${goal}`, met ? "met" : "MISSED"] : []),
         ]),
       ),
     );
-    if (figures.some(({ met }) => !met)) process.exitCode = 1;
+    if (figures.some(({ met }) => met === false)) process.exitCode = 1;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

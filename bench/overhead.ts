@@ -1,23 +1,18 @@
 import { catalogFor } from "../cli/catalog.js";
-import { terminalProgress } from "../cli/terminal-progress.js";
 import { AUTHORITY_PATH, parseReport, transferFlags, WRITE_OUT } from "../clients/curl/curl.js";
 import { SCRATCH } from "../harness/lab/host.js";
-import { openLocalLab } from "../harness/lab/local/local-lab.js";
 import { protocolFactor } from "../harness/lab/protocol.js";
-import { claimMachine } from "../harness/machine/prepare.js";
 import { outputOf } from "../harness/process.js";
-import { jobOf } from "../harness/run/job.js";
-import { type Cell, settingOf } from "../harness/study/factor.js";
-import { studyFromFlags } from "../harness/study/from-flags.js";
+import { settingOf } from "../harness/study/factor.js";
 import { baseLayer } from "../harness/toolbox/layer.js";
-import { type Catalog, schemaOf } from "../harness/trial/catalog.js";
+import type { Catalog } from "../harness/trial/catalog.js";
 import type { Flow } from "../harness/trial/client.js";
 import { mean } from "../harness/trial/reading.js";
-import { runTrial } from "../harness/trial/run-trial.js";
 import type { Workload } from "../harness/trial/workload.js";
 import { fileName } from "../workloads/download/content.js";
 import { downloadFile } from "../workloads/download/record.js";
 import type { Benchmark, Figure } from "./figure.js";
+import { withCells } from "./trials.js";
 
 const PAIRS = 12;
 const BYTES = 200e6;
@@ -44,44 +39,29 @@ const prepareBare: Workload["prepare"] = async (trial) => {
   };
 };
 
-export const overhead: Benchmark = async (folder) => {
-  const { signal } = new AbortController();
+export const overhead: Benchmark = (folder) => {
   const full = catalogFor("download");
   const bare: Catalog = { ...full, probes: [], workload: { ...full.workload, prepare: prepareBare } };
-  const { plan } = jobOf(
-    studyFromFlags(schemaOf(full), { factors: { size: `${BYTES}B` }, set: [], options: {} }),
-    full,
-  );
-  using _machine = await claimMachine(terminalProgress, signal);
-  await full.workload.makeContent(
-    plan.cells.map(({ settings }) => settings),
-    folder,
-    terminalProgress,
-    signal,
-  );
-  await using lab = await openLocalLab();
-
-  const goodputMbps = async (catalog: Catalog, cell: Cell): Promise<number> => {
-    const planned = { id: "bench", cell, round: 1, purpose: "measure" };
-    const { trial } = await runTrial({ catalog, lab, contentFolder: folder, seed: 1 }, planned, signal);
-    if (trial.metrics.goodputMbps === undefined) throw new Error(trial.error ?? "no goodput");
-    return trial.metrics.goodputMbps;
-  };
-  const figures: Figure[] = [];
-  for (const cell of plan.cells) {
-    const logRatios: number[] = [];
-    for (let pair = 0; pair < PAIRS; pair++) {
-      // Each goes first in turn, so that drift cancels.
-      const [first, second, sign] = pair % 2 === 0 ? [full, bare, 1] : [bare, full, -1];
-      logRatios.push(sign * Math.log((await goodputMbps(first, cell)) / (await goodputMbps(second, cell))));
+  return withCells(full, { size: `${BYTES}B` }, folder, async (cells, measure) => {
+    const figures: Figure[] = [];
+    for (const cell of cells) {
+      const logRatios: number[] = [];
+      for (let pair = 0; pair < PAIRS; pair++) {
+        // Each goes first in turn, so that drift cancels.
+        const [first, second, sign] = pair % 2 === 0 ? [full, bare, 1] : [bare, full, -1];
+        logRatios.push(
+          sign *
+            Math.log((await measure(first, cell)).goodputMbps / (await measure(second, cell)).goodputMbps),
+        );
+      }
+      const percent = 100 * Math.expm1(mean(logRatios));
+      figures.push({
+        what: `curl's goodput over ${cell.factors.protocol} against bare curl, ${PAIRS} pairs`,
+        measured: `${percent > 0 ? "+" : ""}${percent.toFixed(2)}%`,
+        goal: "within 1%",
+        met: Math.abs(percent) < 1,
+      });
     }
-    const percent = 100 * Math.expm1(mean(logRatios));
-    figures.push({
-      what: `curl's goodput over ${cell.factors.protocol} against bare curl, ${PAIRS} pairs`,
-      measured: `${percent > 0 ? "+" : ""}${percent.toFixed(2)}%`,
-      goal: "within 1%",
-      met: Math.abs(percent) < 1,
-    });
-  }
-  return figures;
+    return figures;
+  });
 };

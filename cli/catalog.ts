@@ -7,6 +7,7 @@ import { linkProbe } from "../harness/probes/link.js";
 import { packetProbe } from "../harness/probes/packets.js";
 import { pingProbe } from "../harness/probes/ping.js";
 import type { Probe } from "../harness/probes/probe.js";
+import { tcpWindowProbe } from "../harness/probes/tcp-window.js";
 import { quoted } from "../harness/study/quoted.js";
 import type { Catalog } from "../harness/trial/catalog.js";
 import type { Client } from "../harness/trial/client.js";
@@ -17,7 +18,7 @@ import { download } from "../workloads/download/download.js";
 const workloads: readonly Workload[] = [download];
 export const clients: readonly Client[] = [curl, chromium, firefox];
 export const servers: Catalog["servers"] = [nginx];
-const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe, linkProbe];
+const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe, linkProbe, tcpWindowProbe];
 
 export const catalogs: readonly Catalog[] = workloads.map((workload) => ({
   workload,

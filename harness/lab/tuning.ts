@@ -79,12 +79,15 @@ export function tcpSettings(settings: Levels): Sysctl[] {
       "4096 16384 4194304",
       "TCP's send buffer may grow until the link and its queue are full",
     ),
-    sysctl(
-      "sender",
-      "net.ipv4.tcp_mtu_probing",
-      linkOf(settings).pathMtu === undefined ? undefined : "1",
-      "0",
-      "TCP finds its way through a path that drops large packets silently, as QUIC does",
+    // The client too: its first TLS message fills a packet.
+    ...(["sender", "receiver"] as const).map((end) =>
+      sysctl(
+        end,
+        "net.ipv4.tcp_mtu_probing",
+        linkOf(settings).pathMtu === undefined ? undefined : "1",
+        "0",
+        "TCP finds its way through a path that drops large packets silently, as QUIC does",
+      ),
     ),
   ];
 }

@@ -1,0 +1,70 @@
+import { outputOf } from "../process.js";
+import { evidenceFile } from "../results/evidence.js";
+import { baseLayer } from "../toolbox/layer.js";
+import type { Probe } from "./probe.js";
+
+/** Slow start alone waits for the window for a few round trips, which is no fault. */
+const FEWEST_WAITED_ROUND_TRIPS = 20;
+
+interface Connection {
+  /** How long the sender had data and the receiver's window had no room for it. */
+  readonly waitedMs: number;
+  readonly windowBytes: number;
+}
+
+export interface TcpWindowEvidence {
+  readonly rttMs: number;
+  readonly bdpBytes: number;
+  readonly connections: readonly Connection[];
+}
+
+export const tcpWindowFile = evidenceFile<TcpWindowEvidence>("tcp.json");
+
+/** From `ss --tcp --info`, which leaves out a figure that is 0. */
+export function parseConnections(output: string): Connection[] {
+  return output
+    .split("\n")
+    .filter((line) => line.includes(" cwnd:"))
+    .map((line) => ({
+      waitedMs: Number(/ rwnd_limited:(\d+)ms/.exec(line)?.[1] ?? 0),
+      windowBytes: Number(/ snd_wnd:(\d+)/.exec(line)?.[1] ?? 0),
+    }));
+}
+
+export function isStuck({ rttMs, bdpBytes, connections }: TcpWindowEvidence, durationMs: number): boolean {
+  const leastMs = Math.max(durationMs / 2, FEWEST_WAITED_ROUND_TRIPS * rttMs);
+  // A window of 0 is a client that is too busy to read, which is a result.
+  return connections.some(
+    ({ waitedMs, windowBytes }) =>
+      waitedMs > leastMs && windowBytes > 0 && windowBytes < bdpBytes / connections.length,
+  );
+}
+
+/** Notices when TCP's receive autotuning has not grown the window to what a link with delay needs. */
+export const tcpWindowProbe: Probe = {
+  name: "TCP window",
+  metrics: [],
+  watch: async (trial) => ({
+    async open() {},
+    async close() {
+      const { longestRttMs: rttMs, meanBps } = trial.link.plan.link;
+      if (rttMs === 0) return;
+      const argv = ["ss", "--tcp", "--info", "--numeric", "--no-header"];
+      const output = await outputOf(
+        "ss",
+        trial.sender.start({ name: "ss", account: "harness", layer: baseLayer, argv }),
+      );
+      tcpWindowFile.save(trial.evidence, {
+        rttMs,
+        bdpBytes: (meanBps * rttMs) / 8000,
+        connections: parseConnections(output),
+      });
+    },
+  }),
+  read(evidence, span) {
+    const saved = tcpWindowFile.read(evidence);
+    const warning =
+      "TCP's receive window stayed smaller than the link needs, and set the pace. Compare with --tuning fair.";
+    return saved && { values: {}, warnings: isStuck(saved, span.durationMs) ? [warning] : [] };
+  },
+};
