@@ -6,8 +6,10 @@ import { type Link, linkOf } from "./link.js";
 
 /** What a user should hear before the run, and read beside each of its trials. */
 export function linkWarnings(link: Link): string[] {
-  return link.trace && link.longestRttMs === 0
-    ? ["A trace ran with no delay, which no mobile link is like. Give it an --rtt."]
+  if (link.longestRttMs > 0) return [];
+  if (link.trace) return ["A trace runs with no delay, which no mobile link is like. Give it an --rtt."];
+  return link.lossShare > 0
+    ? ["With loss and no delay, the pace depends on the lab's own round trip. Give the link an --rtt."]
     : [];
 }
 

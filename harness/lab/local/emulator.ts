@@ -1,6 +1,7 @@
 import { describeExit, lineReader } from "../../process.js";
 import { baseLayer } from "../../toolbox/layer.js";
 import type { EmulatorReport } from "../lab.js";
+import type { Link } from "../link.js";
 import type { LinkPlan } from "../link-plan.js";
 import { type Step, splitsTrains } from "../steps.js";
 import type { LocalHost } from "./local-host.js";
@@ -16,6 +17,11 @@ export interface Emulator extends AsyncDisposable {
   report(): Promise<EmulatorReport>;
   /** Why it ended, which it should not. */
   readonly ended: Promise<Error>;
+}
+
+/** The emulator's sleep between rounds blurs the delay, so it has to be small beside it. */
+function roundUsOf({ peakBps, longestRttMs }: Link): number {
+  return Math.round(Math.min(Math.max(25 * longestRttMs, 20), peakBps < LONG_ROUNDS_FROM_BPS ? 100 : 300));
 }
 
 /** Whether packets have to pass through the emulator. */
@@ -60,7 +66,7 @@ export async function startEmulator(
     JSON.stringify({
       seed,
       holdsPackets: holdsPackets(plan),
-      roundUs: link.peakBps < LONG_ROUNDS_FROM_BPS ? 100 : 300,
+      roundUs: roundUsOf(link),
       jitterUs: Math.round(link.jitterMs * 1000),
       lossShare: link.lossShare,
       lossBurst: link.lossBurst,
