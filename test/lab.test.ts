@@ -108,6 +108,21 @@ test.each([
   expect(trial.error).toMatch(`${client} counted 99999 of the 100000 bytes`);
 });
 
+test("a TCP window that does not grow is flagged", async () => {
+  const autotuning = (on) => {
+    const argv = ["sysctl", "--write", `net.ipv4.tcp_moderate_rcvbuf=${on}`];
+    return outputOf(
+      "sysctl",
+      lab.receiver.start({ name: "sysctl", account: "harness", layer: baseLayer, argv, privileged: true }),
+    );
+  };
+  const settings = { ...cell, protocol: "h2", tuning: "stock", link: "500mbit", rtt: "20ms" };
+  await autotuning(0);
+  const stuck = await trialOf(settings).finally(() => autotuning(1));
+  expect(stuck.warnings.join()).toContain("receive window");
+  expect((await trialOf(settings)).warnings.join()).not.toContain("receive window");
+});
+
 test("CPU time agrees with the shell's own count, also for children that came and went", async () => {
   const script =
     "read go; for n in 1 2 3 4 5 6; do head -c 60000000 /dev/zero | sha256sum >/dev/null; done; times >&2; exec cat";

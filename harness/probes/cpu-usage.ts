@@ -20,11 +20,27 @@ export function cumulativeNs({ samples }: CpuRecording, includes: Includes = () 
   });
 }
 
-export function usedNs(recording: CpuRecording, includes?: Includes): number {
-  return cumulativeNs(recording, includes).at(-1) ?? 0;
+/** The last of `cumulativeNs`, without the work for each sample. */
+export function usedNs({ samples }: CpuRecording, includes: Includes = () => true): number {
+  const first = samples[0]?.cpuNs ?? {};
+  return sum(
+    Object.entries(lastSeenNs(samples)).map(([pid, ns]) => (includes(pid) ? ns - (first[pid] ?? 0) : 0)),
+  );
 }
 
 type Sample = CpuRecording["samples"][number];
+
+const lastSeenOf = new WeakMap<readonly Sample[], Readonly<Record<string, number>>>();
+
+/** Each process's time in the last sample that has it. Several metrics ask, and it reads every sample. */
+function lastSeenNs(samples: readonly Sample[]): Readonly<Record<string, number>> {
+  const known = lastSeenOf.get(samples);
+  if (known) return known;
+  const lastSeen: Record<string, number> = {};
+  for (const { cpuNs } of samples) for (const pid in cpuNs) lastSeen[pid] = cpuNs[pid] ?? 0;
+  lastSeenOf.set(samples, lastSeen);
+  return lastSeen;
+}
 
 /** Interpolated between the samples on either side; outside them, the nearest. */
 function sampleAt(samples: readonly Sample[], timeMs: number): Sample {
@@ -54,7 +70,7 @@ function growth({ before, after }: CpuRecording, counter: (process: ProcessCount
 function unsampledNs(recording: CpuRecording): number {
   const endedMs = growth(recording, (process) => process.childUserMs + process.childKernelMs);
   if (endedMs <= 0) return 0;
-  const lastSeen: Record<string, number> = Object.assign({}, ...recording.samples.map(({ cpuNs }) => cpuNs));
+  const lastSeen = { ...lastSeenNs(recording.samples) };
   for (const { pid } of recording.after) lastSeen[pid] = 0;
   return Math.max(0, endedMs * 1e6 - sum(Object.values(lastSeen)));
 }

@@ -1,9 +1,10 @@
-import type { CpuRecording, ProcessCounters } from "../lab/host.js";
+import type { CpuRecording } from "../lab/host.js";
 import { evidenceFile } from "../results/evidence.js";
 import type { Series } from "../study/metric.js";
 import { ratesOf } from "../trial/rates.js";
 import type { Absent, Reading } from "../trial/reading.js";
 import type { Span } from "../trial/workload.js";
+import { compacted } from "./cpu-compaction.js";
 import { cpuMetrics } from "./cpu-metrics.js";
 import { between, type CpuUsage, cumulativeNs, usageOf, usedNs } from "./cpu-usage.js";
 import type { Probe } from "./probe.js";
@@ -11,8 +12,6 @@ import type { Probe } from "./probe.js";
 /** A server that reads more than this share of the body from disk may have waited for it. */
 const DISK_SHARE = 0.05;
 const DISK_NOISE_BYTES = 4e6;
-/** Browsers' command lines run to kilobytes, and `commands.jsonl` has the one that matters. */
-const KEPT_COMMAND_CHARACTERS = 140;
 
 export interface CpuEvidence {
   readonly receiver: CpuRecording;
@@ -101,14 +100,6 @@ function loadOverTime(line: string, recording: CpuRecording, pids?: readonly num
   return { title: "CPU", unit: "% of one core", line, points: ratesOf(timed.slice(1), percent) };
 }
 
-function shortened(recording: CpuRecording): CpuRecording {
-  const shorten = (process: ProcessCounters): ProcessCounters => ({
-    ...process,
-    command: process.command.slice(0, KEPT_COMMAND_CHARACTERS),
-  });
-  return { ...recording, before: recording.before.map(shorten), after: recording.after.map(shorten) };
-}
-
 export const cpuProbe: Probe = {
   name: "CPU",
   metrics: cpuMetrics,
@@ -121,12 +112,12 @@ export const cpuProbe: Probe = {
       },
       async close() {
         const [receiver, sender] = await Promise.all([receiverRecorder.close(), senderRecorder.close()]);
-        const network = receiver.after.filter(({ command }) => client.networkProcess?.test(command));
-        cpuFile.save(trial.evidence, {
-          receiver: shortened(receiver),
-          sender: shortened(sender),
-          networkPids: network.map(({ pid }) => pid),
-        });
+        const saved = { receiver: compacted(receiver), sender: compacted(sender) };
+        // The saved command lines are cut short.
+        const network = saved.receiver.after.filter((_, index) =>
+          client.networkProcess?.test(receiver.after[index]?.command ?? ""),
+        );
+        cpuFile.save(trial.evidence, { ...saved, networkPids: network.map(({ pid }) => pid) });
       },
     };
   },
