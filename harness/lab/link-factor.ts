@@ -3,7 +3,8 @@ import { choiceFactor } from "../study/factor-kinds.js";
 import { parseCopyPath } from "../traces/copy-path.js";
 import { parseTraceUnit, TRACE_FORMATS } from "../traces/formats.js";
 import type { TraceRecord } from "../traces/record.js";
-import { isSynthetic, storedFile, storedTrace } from "../traces/store.js";
+import { storedFile, storedTrace } from "../traces/store.js";
+import { isSyntheticFile } from "../traces/synth/generate.js";
 import type { ReadOptions } from "../traces/trace.js";
 import { builtInOf, isPath, linkRate, nameOfLevel, resolveLevel } from "./link-level.js";
 import type { LinkSource } from "./link-source.js";
@@ -104,7 +105,7 @@ function sourceOf(level: number | string, options: ReadOptions): LinkSource {
   return {
     ...stated,
     get label() {
-      return labelOf(path, builtIn?.synthetic ?? isSynthetic(storedFile(path)));
+      return labelOf(path, builtIn?.synthetic ?? isSyntheticFile(storedFile(path).bytes));
     },
     get rate() {
       return storedTrace(path, options);

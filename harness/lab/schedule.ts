@@ -31,7 +31,8 @@ export function offsetOutsideOutages({ periods }: Trace, draw: number): number {
     if (rateMbps > 0) leftS -= durationS;
     startS += durationS;
   }
-  return Math.round(startS * 1000) + Math.floor(leftS * 1000);
+  // A whole millisecond, unless that lies back in the outage before.
+  return Math.max(Math.floor((startS + leftS) * 1000), startS * 1000);
 }
 
 /** One whole loop of the link, from the offset on. A constant link has one stretch, of any length. */

@@ -21,7 +21,9 @@ const stock = { ...fair, tuning: "stock" };
 describe("kernel tuning", () => {
   it("sizes sockets for the link and its queue, in whole MiB and from 4", () => {
     // 30 ms of 10 Gbit/s are 37.5 MB, or 35.8 MiB.
-    expect(socketBufferBytes({ link: "10gbit" })).toBe(36 * MIB);
+    expect(socketBufferBytes({ link: "10gbit", rtt: "10ms" })).toBe(36 * MIB);
+    // With no delay, 2 MiB are taken to be in flight, beside a queue of 25 MB, or 23.8 MiB.
+    expect(socketBufferBytes({ link: "10gbit" })).toBe(26 * MIB);
     expect(socketBufferBytes({ link: "1mbit" })).toBe(4 * MIB);
   });
 
@@ -33,14 +35,16 @@ describe("kernel tuning", () => {
 
   it("gives a stock cell the machine's values, or the kernel's where they are hidden, and no preload", () => {
     sysctls.set("net/ipv4/tcp_rmem", "1\t2\t3\n");
-    expect(tcpSettings(stock).map(({ value }) => value)).toEqual(["1 2 3", "4096 16384 4194304"]);
+    expect(tcpSettings(stock).map(({ value }) => value)).toEqual(["1 2 3", "4096 16384 4194304", "0", "0"]);
     expect(receiverEnvironment(stock)).toEqual({});
     expect(discloseKernelTuning(stock).changes).toBeUndefined();
   });
 
   it("discloses every sysctl that a fair cell sets", () => {
-    const lines = discloseKernelTuning(fair).changes?.map(({ line }) => line);
-    for (const { name, value } of tcpSettings(fair)) expect(lines).toContain(`${name} = ${value}`);
+    // Only with a path MTU does it set them all.
+    const narrow = { ...fair, "path-mtu": "1400" };
+    const lines = discloseKernelTuning(narrow).changes?.map(({ line }) => line);
+    for (const { name, value } of tcpSettings(narrow)) expect(lines).toContain(`${name} = ${value}`);
   });
 
   it("owns up, with the cure, only when the machine caps UDP below TCP", () => {

@@ -9,7 +9,8 @@ import { parseCopyPath } from "../traces/copy-path.js";
 import { durationS, meanMbps } from "../traces/describe.js";
 import { readTraceBytes } from "../traces/read.js";
 import { recordKey, type TraceRecord } from "../traces/record.js";
-import { isSynthetic, storedFile, storedTrace, storeTrace, traceFileOf } from "../traces/store.js";
+import { storedFile, storedTrace, storeTrace, traceFileOf } from "../traces/store.js";
+import { isSyntheticFile } from "../traces/synth/generate.js";
 
 /** One record for each trace that the plan replays. */
 export function traceRecords(plan: Plan): TraceRecord[] {
@@ -23,7 +24,7 @@ export function traceRecords(plan: Plan): TraceRecord[] {
       ...(cell.memberKey === TRACE_KEY && { trace: cell.factors[TRACE_KEY] ?? "" }),
       path,
       sha256: file.sha256,
-      synthetic: isSynthetic(file),
+      synthetic: isSyntheticFile(file.bytes),
       options,
       format: trace.format,
       reading: trace.reading,

@@ -1,16 +1,10 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { codeOf, InputError, messageOf } from "../errors.js";
+import { InputError } from "../errors.js";
+import { encodingOf, readFailureOf } from "../saved-file.js";
 import { errorAt } from "./draft.js";
 import { labelBytes } from "./units.js";
 
 export const MOST_FILE_BYTES = 1_000_000;
-
-const READ_FAILURES: Readonly<Record<string, string>> = {
-  ENOENT: "there is no such file",
-  ENOTDIR: "there is no such file",
-  EISDIR: "it is a folder",
-  EACCES: "you have no permission to read it",
-};
 
 export function lineIn(path: string, line: number): string {
   return `${path}, line ${line}`;
@@ -32,13 +26,6 @@ function readStart(path: string, mostBytes: number): Buffer {
   }
 }
 
-/** By byte-order mark or, as YAML prescribes without one, by where the first character has its zero byte. */
-function encodingOf([first, second]: Buffer): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || first === 0) return "utf-16be";
-  return "utf-8";
-}
-
 function isEncodedIn(encoding: string, bytes: Buffer): boolean {
   try {
     new TextDecoder(encoding, { fatal: true }).decode(bytes);
@@ -54,8 +41,7 @@ export function readStudyText(path: string): string {
   try {
     bytes = readStart(path, MOST_FILE_BYTES + 1);
   } catch (error) {
-    const cause = READ_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);
-    throw new InputError(`${path}: cannot read the study file: ${cause}`);
+    throw new InputError(`${path}: cannot read the study file: ${readFailureOf(error)}`);
   }
   if (bytes.length > MOST_FILE_BYTES) {
     throw new InputError(

@@ -1,16 +1,10 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { codeOf, InputError, messageOf } from "../errors.js";
+import { InputError } from "../errors.js";
+import { readFailureOf } from "../saved-file.js";
 import { labelBytes } from "../study/units.js";
 
 export const MOST_TRACE_BYTES = 50_000_000;
 const CHUNK_BYTES = 65_536;
-
-const READ_FAILURES: Readonly<Record<string, string>> = {
-  ENOENT: "there is no such file",
-  ENOTDIR: "there is no such file",
-  EISDIR: "it is a folder",
-  EACCES: "you have no permission to read it",
-};
 
 export function checkTraceSize(name: string, sizeBytes: number): void {
   if (sizeBytes <= MOST_TRACE_BYTES) return;
@@ -44,7 +38,6 @@ export function readTraceBytes(path: string): Buffer {
     }
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = READ_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);
-    throw new InputError(`${path}: cannot read the trace: ${cause}`);
+    throw new InputError(`${path}: cannot read the trace: ${readFailureOf(error)}`);
   }
 }

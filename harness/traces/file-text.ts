@@ -1,4 +1,5 @@
 import { InputError } from "../errors.js";
+import { encodingOf } from "../saved-file.js";
 import { lineIn } from "../study/file-text.js";
 
 /** A trace file as text with plain line ends. `name` is for messages. */
@@ -43,12 +44,8 @@ export function* filledLines(
 }
 
 function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  // Without a byte-order mark, the zero byte of the first character tells the order.
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {
-    return new TextDecoder("utf-16le").decode(bytes);
-  }
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder("utf-16be").decode(bytes);
+  const encoding = encodingOf(bytes);
+  if (encoding !== "utf-8") return new TextDecoder(encoding).decode(bytes);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {

@@ -49,8 +49,3 @@ export function storedTrace(copyPath: string, options: ReadOptions): Trace {
   traces.set(key, trace);
   return trace;
 }
-
-/** `trace synth` says so in the first line, which then goes wherever the file is copied. */
-export function isSynthetic({ bytes }: TraceFile): boolean {
-  return /^\W*synthetic trace/i.test(new TextDecoder().decode(bytes.subarray(0, 64)));
-}

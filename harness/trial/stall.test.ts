@@ -1,13 +1,15 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import type { Lab, LiveLink } from "../lab/lab.js";
 import { deferred } from "../waiting.js";
-import { watchForStall } from "./stall.js";
+import { isOut, progressOf, watchForStall } from "./stall.js";
+import type { Transfer } from "./workload.js";
 
 beforeEach(() => void vi.useFakeTimers({ now: 0 }));
 afterEach(() => vi.useRealTimers());
 
-async function stallTimesMs(progress: () => Promise<number>): Promise<number[]> {
+async function stallTimesMs(progress: () => Promise<number>, isExcused?: () => boolean): Promise<number[]> {
   const timesMs: number[] = [];
-  using _watch = watchForStall(progress, () => timesMs.push(Date.now()));
+  using _watch = watchForStall(progress, () => timesMs.push(Date.now()), isExcused);
   await vi.advanceTimersByTimeAsync(300_000);
   return timesMs;
 }
@@ -25,6 +27,11 @@ describe("the watch for stalls", () => {
     expect(await stallTimesMs(async () => Math.min(Date.now(), 50_000))).toEqual([80_000]);
   });
 
+  it("pauses for excused time, and keeps what it had counted before", async () => {
+    const isExcused = () => Date.now() > 10_000 && Date.now() <= 110_000;
+    expect(await stallTimesMs(async () => 0, isExcused)).toEqual([130_000]);
+  });
+
   it("lets a transfer crawl at a byte in 25 s", async () => {
     expect(await stallTimesMs(async () => Math.floor(Date.now() / 25_000))).toEqual([]);
   });
@@ -38,4 +45,26 @@ describe("the watch for stalls", () => {
     await vi.advanceTimersByTimeAsync(1);
     expect(vi.getTimerCount()).toBe(0);
   });
+});
+
+it("takes a link as out below 100 kbit/s or with no uplink, in every loop", () => {
+  const stretches = [{ rateBps: 100e3 }, { rateBps: 99e3 }, { rateBps: 1e9, uplinkBps: 0 }].map((rates) => ({
+    durationMs: 1000,
+    rttMs: 0,
+    ...rates,
+  }));
+  const isOutAt = (ms: number) => isOut({ plan: { stretches }, elapsedMs: () => ms } as unknown as LiveLink);
+  expect([0, 500, 1500, 2500, 3500, 4500].map(isOutAt)).toEqual([false, false, true, true, false, true]);
+});
+
+it("counts each 100 kB of data on the wire as progress, and small packets neither for nor against", async () => {
+  const wireCounters = vi.fn<Lab["wireCounters"]>();
+  const progress = progressOf({ progress: async () => 7 } as Transfer, { wireCounters } as unknown as Lab);
+  const after = (packets: number, bytes: number) => {
+    wireCounters.mockResolvedValue({ packets, bytes, drops: 0 });
+    return progress();
+  };
+  expect(await after(10_000, 10_000 * 98)).toBe(7);
+  expect(await after(200, 200 * 1500)).toBe(7 + 2);
+  expect(await after(10_200, 200 * 1500 + 10_000 * 58)).toBe(7 + 2);
 });
