@@ -44,6 +44,21 @@ test("calibrate follows a trace second by second, through a fall and an outage",
     expect(Math.abs(udpMbps - askedMbps)).toBeLessThan(0.1 * askedMbps + 2);
 });
 
+test("a transfer does not beat the slow start of a trace that gets fast later", async () => {
+  const path = traceFile("0 1\n3 900\n");
+  for (const { metrics } of (
+    await download("--rtt 10ms --trace-offset 0s --size 100kB --rounds 1 --link", path)
+  ).trials) {
+    expect(metrics.durationMs).toBeGreaterThan(800);
+  }
+});
+
+test("a burst that beats the link is flagged", async () => {
+  const [{ warnings }] = (await download("--link 10mbit --burst 500kB --size 200kB --protocol h2 --rounds 1"))
+    .trials;
+  expect(warnings.join()).toContain("beat the link");
+});
+
 test("a handshake takes two round trips over TCP and one over QUIC, and a request one more", async () => {
   for (const { factors, metrics } of (await download("--rtt 100ms --size 1kB --rounds 1")).trials) {
     expect(Math.floor(metrics.handshakeMs / 100)).toBe(factors.protocol === "h2" ? 2 : 1);

@@ -59,7 +59,9 @@ test("list names every client and the built-in study", async () => {
 
 test.skipIf(withoutRoot)("without root the lab runs, and says what it could not do", async () => {
   const { home, status, stdout, stderr } = await asNobody(
-    "download --client curl,chromium --size 2MB --link 50mbit --rounds 1 --out run".split(" "),
+    "download --client curl,chromium --size 2MB --link 50mbit --rtt 10ms --loss 0.01% --rounds 1 --out run".split(
+      " ",
+    ),
   );
   expect(status, stderr).toBe(0);
   expect(stdout).toMatch(/reduced/i);

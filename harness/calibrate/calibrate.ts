@@ -58,6 +58,11 @@ function meanBps(stretches: readonly Stretch[]): number {
   );
 }
 
+/** A trace's first round trip at one rate, without its uplink, which may be out. */
+function steadily({ link, stretches }: LinkPlan, rateBps: number): Stretch[] {
+  return firstOf(stretches, 1).map((first) => ({ ...first, rateBps, uplinkBps: link.uplinkBps }));
+}
+
 export function askedMbpsBySecond({ stretches }: LinkPlan, durationS: number): number[] {
   const megabitsBy = (seconds: number): number =>
     seconds === 0 ? 0 : (meanBps(firstOf(stretches, seconds * 1000)) * seconds) / 1e6;
@@ -145,10 +150,10 @@ export async function measureThroughput(
 
 /** Of a trace, at its peak rate throughout: its outages would fill the queue. */
 export async function measureLoss(calibrating: Calibrating): Promise<{ lost: number; sent: number }> {
-  const { link, stretches } = calibrating.plan;
+  const { link } = calibrating.plan;
   const plan = {
     ...calibrating.plan,
-    stretches: firstOf(stretches, 1).map((first) => ({ ...first, rateBps: link.peakBps })),
+    stretches: steadily(calibrating.plan, link.peakBps),
   };
   const rateBps = Math.min(link.peakBps * LOSS_LOAD_SHARE, ONE_AT_A_TIME_BPS);
   const { seconds } = await measure({ ...calibrating, plan }, udpTest(calibrating, rateBps));
@@ -162,7 +167,7 @@ export async function measureLoss(calibrating: Calibrating): Promise<{ lost: num
 export async function measureIdleRtts({ lab, settings, plan, stop }: Calibrating): Promise<number[]> {
   await lab.configure(settings, {
     ...plan,
-    stretches: firstOf(plan.stretches, 1).map((first) => ({ ...first, rateBps: plan.link.meanBps })),
+    stretches: steadily(plan, plan.link.meanBps),
   });
   const argv = ["ping", "-n", "-s", "16", "-i", "0.01", "-c", String(PING_COUNT), lab.receiverAddress];
   const ping = lab.sender.start({

@@ -25,8 +25,8 @@ const CROWDED_SLACK_MS = 2;
 const FASTEST_BPS = 100e9;
 
 /**
- * `peakBps` is the most that this direction will ever have. If that needs trains, the bucket has to stay
- * large enough for one at any rate: a queued train that no longer fits would stop the link.
+ * `peakBps` is the highest rate at which anything still in the queue may have come. If that needed trains,
+ * the bucket has to stay large enough for one: a queued train that no longer fits would stop the link.
  */
 export function bucketOf(link: Link, rateBps: number, peakBps: number, queueBytes: number): Bucket {
   const takesTrains =

@@ -130,7 +130,7 @@ export function linkOf(settings: Levels): Link {
   };
 }
 
-/** Why no such link can be made, if it cannot. It reads no trace, so a run can be reported without them. */
+/** Why no such link can be made, if it cannot. */
 export function whyNoLink(settings: Levels): string | undefined {
   const of = (factor: Factor<number>): number | undefined => optionalSettingOf(settings, factor);
   const [jitterMs = 0, mtu = STANDARD_MTU, pathMtu = 0, burstBytes = Infinity] = [
@@ -139,11 +139,19 @@ export function whyNoLink(settings: Levels): string | undefined {
     factors.pathMtuFactor,
     factors.burstFactor,
   ].map(of);
-  if (jitterMs > 0 && jitterMs > (of(factors.rttFactor) ?? linkSourceOf(settings).rttMs ?? 0)) {
+  if (jitterMs > 0 && jitterMs > linkOf(settings).longestRttMs) {
     return `a jitter of ${labelDuration(jitterMs)} needs an --rtt at least as long`;
   }
   if (burstBytes < mtu + ETHERNET_HEADER_BYTES)
     return `a burst of ${burstBytes} bytes is smaller than a packet`;
+  const { rate } = linkSourceOf(settings);
+  if (
+    typeof rate !== "number" &&
+    !of(factors.uplinkFactor) &&
+    rate.periods.every(({ rateMbps, uplinkMbps }) => rateMbps === 0 || uplinkMbps === 0)
+  ) {
+    return "the trace's uplink is 0 whenever its rate is not; give an --uplink, or remove that column";
+  }
   if (pathMtu > mtu) return `a path MTU of ${pathMtu} is larger than the MTU of ${mtu}`;
   return undefined;
 }

@@ -52,6 +52,8 @@ test("a loop lasts as long as its trace and offers the same bytes each way, from
 test("a drawn offset is never inside an outage", () => {
   fc.assert(
     fc.property(anyPeriods, fc.nat(9999), (periods, draw) => {
+      // Any other trace is refused before a run.
+      fc.pre(periods.some(({ rateMbps, uplinkMbps }) => rateMbps > 0 && uplinkMbps !== 0));
       // A nanosecond on, since a boundary is a sum of fractions.
       let leftMs = offsetOutsideOutages(traceOf(periods), draw / 10_000) + 1e-6;
       const met = periods.find(({ durationS }) => {
@@ -59,6 +61,7 @@ test("a drawn offset is never inside an outage", () => {
         return leftMs < 0;
       });
       expect(met?.rateMbps).toBeGreaterThan(0);
+      expect(met?.uplinkMbps).not.toBe(0);
     }),
     { seed: 1, numRuns: 500 },
   );

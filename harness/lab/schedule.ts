@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Trace } from "../traces/trace.js";
+import type { Period, Trace } from "../traces/trace.js";
 import { bytesIn, type Link } from "./link.js";
 
 /** The shaper is changed no more often than this. */
@@ -23,13 +23,13 @@ export function seedOf(...parts: readonly (string | number)[]): number {
 
 /** A moment outside any outage, each as likely as another. `draw` is from 0 to 1. */
 export function offsetOutsideOutages({ periods }: Trace, draw: number): number {
-  let leftS =
-    draw * periods.reduce((sum, { durationS, rateMbps }) => sum + (rateMbps > 0 ? durationS : 0), 0);
+  const isUp = ({ rateMbps, uplinkMbps }: Period): boolean => rateMbps > 0 && uplinkMbps !== 0;
+  let leftS = draw * periods.reduce((sum, period) => sum + (isUp(period) ? period.durationS : 0), 0);
   let startS = 0;
-  for (const { durationS, rateMbps } of periods) {
-    if (rateMbps > 0 && leftS < durationS) break;
-    if (rateMbps > 0) leftS -= durationS;
-    startS += durationS;
+  for (const period of periods) {
+    if (isUp(period) && leftS < period.durationS) break;
+    if (isUp(period)) leftS -= period.durationS;
+    startS += period.durationS;
   }
   // A whole millisecond, unless that lies back in the outage before.
   return Math.max(Math.floor((startS + leftS) * 1000), startS * 1000);

@@ -32,6 +32,18 @@ test("a fast trace goes packet by packet in its slow seconds", () => {
   expect(steps.map(({ perPacket }) => perPacket)).toEqual([false, true]);
 });
 
+test("a fast trace has a small bucket before its first fast second, and once those trains have drained", () => {
+  // The queue of 2.5 MB, with its margin, takes two seconds at 16 Mbit/s.
+  const rates = [16e6, 1e9, 16e6, 16e6, 16e6, 1e9];
+  const steps = stepsOf(
+    linkOf({ link: "1gbit" }),
+    rates.map((rate) => second(rate)),
+  );
+  const takesTrains = steps.map(({ buckets }) => Number(buckets[0].largestBytes > 1514)).join("");
+  // The second loop starts with the trains that the first ended with.
+  expect(takesTrains).toBe("011101" + "111101");
+});
+
 test.each<[Record<string, string>, boolean]>([
   [{ loss: "1%" }, true],
   [{ loss: "2%" }, false],

@@ -1,5 +1,5 @@
-import { type Bucket, bucketOf, downlinkBucket, PER_PACKET_UP_TO_BPS } from "./bucket.js";
-import type { Link } from "./link.js";
+import { type Bucket, bucketOf, PER_PACKET_UP_TO_BPS } from "./bucket.js";
+import { bytesIn, type Link } from "./link.js";
 import type { Stretch } from "./schedule.js";
 
 /** One stretch, as the emulator takes it. */
@@ -35,6 +35,30 @@ function lessRefill(bucket: Bucket, durationMs: number, unitBytes: number): Buck
   };
 }
 
+/**
+ * For each stretch, whether trains may be about: it is fast, or those of a fast one may not have drained.
+ * A trial starts with none, so where the loop ends with some, a second loop is added, which then repeats.
+ */
+function withTrains(link: Link, stretches: readonly Stretch[]): [Stretch, boolean][] {
+  // First they leave the delay line. Then the queue drains, with a margin in case the link fell short.
+  let [delayedMs, queuedBytes] = [0, 0];
+  const mark = (stretch: Stretch): [Stretch, boolean] => {
+    const { rateBps, durationMs } = stretch;
+    const isFast = rateBps > PER_PACKET_UP_TO_BPS;
+    const hasTrains = isFast || queuedBytes > 0;
+    queuedBytes = isFast
+      ? 1.5 * link.queueBytes
+      : queuedBytes - bytesIn(rateBps, Math.max(0, durationMs - delayedMs));
+    delayedMs = isFast
+      ? link.longestRttMs + link.jitterMs + link.reorderMs
+      : Math.max(0, delayedMs - durationMs);
+    return [stretch, hasTrains];
+  };
+  const first = stretches.map(mark);
+  return queuedBytes > 0 && first[0]?.[1] === false ? [...first, ...stretches.map(mark)] : first;
+}
+
+/** The last `stretches.length` of them repeat. */
 export function stepsOf(link: Link, stretches: readonly Stretch[]): Step[] {
   const varies = (key: "rateBps" | "uplinkBps"): boolean =>
     stretches.some((each) => each[key] !== stretches[0]?.[key]);
@@ -44,8 +68,8 @@ export function stepsOf(link: Link, stretches: readonly Stretch[]): Step[] {
   const upQueueBytes = Math.round(
     Math.min(Math.max((link.queueBytes * upPeakBps) / link.peakBps, 20 * link.frameBytes), 2 ** 30),
   );
-  return stretches.map(({ durationMs, rateBps, rttMs, uplinkBps }) => {
-    const down = downlinkBucket(link, rateBps);
+  return withTrains(link, stretches).map(([{ durationMs, rateBps, rttMs, uplinkBps }, hasTrains]) => {
+    const down = bucketOf(link, rateBps, hasTrains ? link.peakBps : rateBps, link.queueBytes);
     const up = uplinkBps === undefined ? null : bucketOf(link, uplinkBps, upPeakBps, upQueueBytes);
     // A lost train would cost TCP and QUIC different amounts. And a fast trace's slow seconds need no trains.
     const perPacket =

@@ -46,3 +46,15 @@ export function burstDoubts(udpDrops: number, burstBytes: number, udpBufferBytes
       ]
     : [];
 }
+
+/** A bucket lets a few packets through at once on any link, which is no reason for doubt. */
+const HARMLESS_EXCESS_BYTES = 10_000;
+const HARMLESS_USE_PERCENT = 105;
+
+export function excessDoubts(wireBytes: number, usePercent: number): string[] {
+  return usePercent > HARMLESS_USE_PERCENT && wireBytes * (1 - 100 / usePercent) > HARMLESS_EXCESS_BYTES
+    ? [
+        "The shaper's burst let the transfer beat the link's rate by over 5%. Use a larger size or a smaller --burst.",
+      ]
+    : [];
+}

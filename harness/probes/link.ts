@@ -7,7 +7,7 @@ import { evidenceFile } from "../results/evidence.js";
 import type { Metric } from "../study/metric.js";
 import { type Absent, megabitsPerSecond, type Reading, sum } from "../trial/reading.js";
 import type { Span } from "../trial/workload.js";
-import { burstDoubts, emulatorDoubts } from "./link-doubts.js";
+import { burstDoubts, emulatorDoubts, excessDoubts } from "./link-doubts.js";
 import { type PacketEvidence, packetFile, wireBytesOf } from "./packets.js";
 import type { Probe } from "./probe.js";
 
@@ -108,6 +108,7 @@ export function readLink(saved: LinkEvidence, packets: PacketEvidence | undefine
     },
     warnings: [
       ...saved.warnings,
+      ...(packets ? excessDoubts(wireBytesOf(packets), usePercent ?? 0) : []),
       ...(emulator ? emulatorDoubts(emulator, saved.rttMs, usePercent ?? 0) : []),
       ...(udpDrops > 0 && saved.udpBufferCap
         ? [`The client's UDP buffer overflowed. ${saved.udpBufferCap}`]

@@ -53,10 +53,12 @@ describe("a catalog's schema", () => {
     expect(schema.unsupported({ client: "tool", server: "old", protocol: "h3" })).toBe(
       "old does not speak HTTP/3",
     );
-    expect(schema.unsupported({ client: "idle", server: "old", protocol: "h2" })).toBe(
+    expect(schema.unsupported({ client: "idle", server: "old", protocol: "h2", link: "1gbit" })).toBe(
       "idle fetches nothing",
     );
-    expect(schema.unsupported({ client: "tool", server: "old", protocol: "h2" })).toBeUndefined();
+    expect(
+      schema.unsupported({ client: "tool", server: "old", protocol: "h2", link: "1gbit" }),
+    ).toBeUndefined();
   });
 
   it("puts the workload's headline before the probes' metrics", () => {

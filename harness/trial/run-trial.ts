@@ -132,7 +132,7 @@ export async function runTrial(
     (error): Outcome => ({
       witnesses: [],
       observedProtocol: null,
-      objection: messageOf(error),
+      objection: messageOf(error) + (isOut(context.link) ? ", during an outage of the trace" : ""),
       soFar: unmeasured,
     }),
   );

@@ -53,7 +53,8 @@ it("takes a link as out below 100 kbit/s or with no uplink, in every loop", () =
     rttMs: 0,
     ...rates,
   }));
-  const isOutAt = (ms: number) => isOut({ plan: { stretches }, elapsedMs: () => ms } as unknown as LiveLink);
+  const isOutAt = (ms: number) =>
+    isOut({ plan: { stretches, link: { meanBps: 333e6 } }, elapsedMs: () => ms } as unknown as LiveLink);
   expect([0, 500, 1500, 2500, 3500, 4500].map(isOutAt)).toEqual([false, false, true, true, false, true]);
 });
 

@@ -12,7 +12,9 @@ const SMALL_PACKET_BYTES = 100;
 
 export function isOut({ plan, elapsedMs }: LiveLink): boolean {
   const now = firstOf(plan.stretches, elapsedMs()).at(-1);
-  return now !== undefined && (now.rateBps < OUT_BELOW_BPS || now.uplinkBps === 0);
+  return (
+    now !== undefined && (now.rateBps < Math.min(OUT_BELOW_BPS, plan.link.meanBps / 2) || now.uplinkBps === 0)
+  );
 }
 
 /** Data on the wire counts too: behind a lost packet, much can arrive before the client may deliver any. */

@@ -1,5 +1,6 @@
 import { describeExit, lineReader } from "../../process.js";
 import { baseLayer } from "../../toolbox/layer.js";
+import { PER_PACKET_UP_TO_BPS } from "../bucket.js";
 import type { EmulatorReport } from "../lab.js";
 import type { Link } from "../link.js";
 import type { LinkPlan } from "../link-plan.js";
@@ -26,7 +27,9 @@ function roundUsOf({ peakBps, longestRttMs }: Link): number {
 
 /** Whether packets have to pass through the emulator. */
 export function holdsPackets({ link }: LinkPlan): boolean {
-  return link.longestRttMs > 0 || link.lossShare > 0 || link.reorderShare > 0;
+  // It also has the trains cut up in a fast trace's slow seconds.
+  const hasTrainsToCut = link.trace !== undefined && link.peakBps > PER_PACKET_UP_TO_BPS;
+  return hasTrainsToCut || link.longestRttMs > 0 || link.lossShare > 0 || link.reorderShare > 0;
 }
 
 /** The router's whole firewall, for `iptables-restore`. */
@@ -78,6 +81,7 @@ export async function startEmulator(
         { device: ROUTER_TO_SENDER.device, peer: SENDER.address },
       ],
       steps,
+      loopFrom: steps.length - plan.stretches.length,
     }),
   );
   return {

@@ -90,7 +90,8 @@ impl Emulator {
     /// Does all that is due, and releases what will be within `ahead_us`. True if it released any.
     pub fn advance(&mut self, now_us: u64, ahead_us: u64) -> io::Result<bool> {
         while let Some(ends_us) = self.step_ends_us.filter(|&ends_us| ends_us <= now_us) {
-            self.step = (self.step + 1) % self.plan.steps.len();
+            self.step =
+                if self.step + 1 < self.plan.steps.len() { self.step + 1 } else { self.plan.loop_from };
             let step = &self.plan.steps[self.step];
             self.step_ends_us = Some(ends_us + step.duration_us);
             self.tally.lateness.add(now_us - ends_us);

@@ -21,8 +21,10 @@ pub struct Plan {
     pub reorder_us: u64,
     /// Towards the receiver, then towards the sender.
     pub ports: [Port; 2],
-    /// They loop. A constant link has one.
+    /// A constant link has one.
     pub steps: Vec<Step>,
+    /// The step that follows the last.
+    pub loop_from: usize,
 }
 
 #[derive(Deserialize)]

@@ -3,9 +3,10 @@ factors:
   client: [curl, chromium]
   server: nginx
   protocol: [h2, h3]
-  size: 5MB
+  size: 3MB
   parallel: 1
-  link: 200mbit
+  link:
+    - 4g-driving-1: traces/f35b695c263a-built-in/4g-driving-1
   tuning: fair
   browser-download: manager
   chromium.build: headless-shell
@@ -13,4 +14,4 @@ compare: protocol
 rounds: 1
 margin: 2%
 metric: [goodputMbps]
-seed: 2471122535
+seed: 3163512405
