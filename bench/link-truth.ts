@@ -15,6 +15,8 @@ import { type Benchmark, type Figure, QUICGAP, timed } from "./figure.js";
 import { inLab } from "./lab-session.js";
 
 const REAL_TRACE = "lumos5g/5G/5g_trace_25_walking";
+/** Enough for a 99th percentile to rest on twenty of them. */
+const TAIL_PING_COUNT = 2000;
 const TRACE_SECONDS = 120;
 
 export const linkDelay: Benchmark = () =>
@@ -22,7 +24,7 @@ export const linkDelay: Benchmark = () =>
     const own = quantileOf(await measureIdleRtts(linkFor({}, 1)), 0.5);
     const figures: Figure[] = [];
     for (const rttMs of [2, 20]) {
-      const rtts = await measureIdleRtts(linkFor({ rtt: `${rttMs}ms` }, 1));
+      const rtts = await measureIdleRtts(linkFor({ rtt: `${rttMs}ms` }, 1), TAIL_PING_COUNT);
       const [medianMs = 0, p99Ms = 0] = [0.5, 0.99].map(
         (fraction) => quantileOf(rtts, fraction) - own - rttMs,
       );
@@ -97,6 +99,6 @@ export const linkTrace: Benchmark = async () => {
       Math.abs((wireMbpsBySecond[second] ?? 0) - asked) <= Math.max(0.03 * asked, 0.013);
     const percent =
       (100 * askedMbpsBySecond(calibrating.plan, TRACE_SECONDS).filter(isClose).length) / TRACE_SECONDS;
-    return [{ what, measured: `${percent}%`, goal: "at least 95%", met: percent >= 95 }];
+    return [{ what, measured: `${percent.toFixed(1)}%`, goal: "at least 95%", met: percent >= 95 }];
   });
 };

@@ -164,12 +164,15 @@ export async function measureLoss(calibrating: Calibrating): Promise<{ lost: num
 }
 
 /** Sorted. The link is not started, so it loses none; a trace that starts in an outage is given its mean rate. */
-export async function measureIdleRtts({ lab, settings, plan, stop }: Calibrating): Promise<number[]> {
+export async function measureIdleRtts(
+  { lab, settings, plan, stop }: Calibrating,
+  count = PING_COUNT,
+): Promise<number[]> {
   await lab.configure(settings, {
     ...plan,
     stretches: steadily(plan, plan.link.meanBps),
   });
-  const argv = ["ping", "-n", "-s", "16", "-i", "0.01", "-c", String(PING_COUNT), lab.receiverAddress];
+  const argv = ["ping", "-n", "-s", "16", "-i", "0.01", "-c", String(count), lab.receiverAddress];
   const ping = lab.sender.start({
     name: "ping",
     account: "harness",
