@@ -1,6 +1,12 @@
 import { InputError } from "../errors.js";
 import type { Factor } from "../study/factor.js";
-import { boundedFactor, bytesFactor, countFactor, rateFactor } from "../study/factor-kinds.js";
+import {
+  boundedFactor,
+  bytesFactor,
+  countFactor,
+  durationFactor,
+  rateFactor,
+} from "../study/factor-kinds.js";
 import { quoted } from "../study/quoted.js";
 import {
   canonicalBytes,
@@ -19,16 +25,9 @@ function named<T>(factor: Factor<T>): Factor<T> {
   return { ...factor, label: (value) => `${factor.name} ${factor.label(value)}` };
 }
 
-function durationFactor(name: string, help: string, maxMs: number, only?: Factor["only"]): Factor<number> {
-  const scale = {
-    min: 0,
-    max: maxMs,
-    perAxisUnit: 1,
-    parse: parseDurationMs,
-    canonical: canonicalDuration,
-    label: labelDuration,
-  };
-  return named(boundedFactor({ name, help, defaults: [], axisTitle: `${name} (ms)`, only }, scale));
+function timeFactor(name: string, help: string, maxMs: number, only?: Factor["only"]): Factor<number> {
+  const axis = { axisTitle: `${name} (ms)`, axisUnitMs: 1 };
+  return durationFactor({ name, help, defaults: [], only, minMs: 0, maxMs, ...axis });
 }
 
 function shareFactor(name: string, help: string): Factor<number> {
@@ -89,12 +88,12 @@ export const queueFactor: Factor<QueueSize> = named({
 
 const ofTraces = { needs: "a trace as the link", holds: isTraceLink };
 
-export const rttFactor = durationFactor(
+export const rttFactor = timeFactor(
   "rtt",
   "the round trip added, half each way; by default the link's own, or none",
   5000,
 );
-export const jitterFactor = durationFactor(
+export const jitterFactor = timeFactor(
   "jitter",
   "the round trip wanders by up to this much each way, and packets keep their order",
   5000,
@@ -110,7 +109,7 @@ export const lossBurstFactor = countFactor({
   only: given("loss"),
 });
 export const reorderFactor = shareFactor("reorder", "the share of wire packets that later ones overtake");
-export const reorderDelayFactor = durationFactor(
+export const reorderDelayFactor = timeFactor(
   "reorder-delay",
   "how long such a packet lingers; by default five packets' time, and 1 ms at least",
   1000,
@@ -138,7 +137,7 @@ export const uplinkFactor = named(
 );
 export const mtuFactor = mtuLike("mtu", "the largest IP packet of both ends; by default 1500");
 export const pathMtuFactor = mtuLike("path-mtu", "larger IP packets vanish on the way, with no ICMP message");
-export const traceOffsetFactor = durationFactor(
+export const traceOffsetFactor = timeFactor(
   "trace-offset",
   "where in the trace each trial starts; by default each round draws a place",
   30 * 24 * 3600e3,

@@ -4,11 +4,14 @@ import { unknownName } from "./nearest.js";
 import { quoted } from "./quoted.js";
 import {
   canonicalBytes,
+  canonicalDuration,
   canonicalRate,
   labelBytes,
+  labelDuration,
   labelRate,
   parseBytes,
   parseCount,
+  parseDurationMs,
   parseRateBps,
 } from "./units.js";
 
@@ -114,5 +117,23 @@ export function countFactor(
     parse: parseCount,
     canonical: String,
     label: (count) => `${declaration.name} ${count}`,
+  });
+}
+
+/** Its value is in ms, and its axis in seconds unless `axisUnitMs` differs. Its label carries its name. */
+export function durationFactor(
+  declaration: AxisDeclaration & {
+    readonly minMs: number;
+    readonly maxMs: number;
+    readonly axisUnitMs?: number;
+  },
+): Factor<number> {
+  return boundedFactor(declaration, {
+    min: declaration.minMs,
+    max: declaration.maxMs,
+    perAxisUnit: declaration.axisUnitMs ?? 1000,
+    parse: parseDurationMs,
+    canonical: canonicalDuration,
+    label: (ms) => `${declaration.name} ${labelDuration(ms)}`,
   });
 }

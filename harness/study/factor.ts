@@ -45,6 +45,17 @@ export interface Factor<T = unknown> {
   canonical(value: T): string;
   /** For people: "1 Gbit/s". */
   label(value: T): string;
+  /** Throws an `InputError` for a canonical level that a user may not give. A stored run is never checked. */
+  check?(level: string): void;
+}
+
+/** Dotted factors whose names cannot be listed: every `PREFIX.NAME` is one. */
+export interface FactorFamily {
+  /** Without the dot. */
+  readonly prefix: string;
+  readonly help: string;
+  /** Takes the whole dotted name. It is pure and never throws, so that a stored run always opens. */
+  factor(name: string): Factor;
 }
 
 /** One level of every factor that applies. */
