@@ -8,6 +8,7 @@ import type { Run } from "../harness/results/run.js";
 import { estimate, requireDisk } from "../harness/run/estimate.js";
 import { execute } from "../harness/run/execute.js";
 import { forewarnings } from "../harness/run/forewarnings.js";
+import { requireInputs } from "../harness/run/input-links.js";
 import type { Job } from "../harness/run/job.js";
 import { traceRecords } from "../harness/run/trace-copies.js";
 import { progressOf } from "../harness/stats/next-block.js";
@@ -79,6 +80,7 @@ export async function resumeRun(job: Job, runDir: string, json: boolean | undefi
     progressOf(job.study, job.plan, job.schema, trials).pending === 0;
   if (isOver(readRun(runDir))) return finish(job, runDir, json);
 
+  requireInputs(job);
   sayBeforehand(job);
   const stop = watchForInterruption();
   using _machine = await claimMachine(terminalProgress, stop);

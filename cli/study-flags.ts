@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Factor } from "../harness/study/factor.js";
+import { familyPattern } from "../harness/study/families.js";
 import type { StudyOptions } from "../harness/study/from-flags.js";
 import type { Schema } from "../harness/study/study.js";
 
@@ -15,13 +16,14 @@ function joined(list: string, earlier: string | undefined): string {
   return earlier === undefined ? list : `${earlier},${list}`;
 }
 
-export function factorHelp({ help, choices, defaults, only }: Factor): string {
+export function factorHelp({ help, choices, defaults, only, files }: Factor): string {
   const facts = [
     choices && `one of ${choices.join(", ")}`,
+    files?.words?.length && `a file, or one of ${files.words.join(", ")}`,
     defaults.length > 0 && `default ${defaults.join(",")}`,
     only && `needs ${only.needs}`,
-  ];
-  return `${help} (${facts.filter(Boolean).join("; ")})`;
+  ].filter(Boolean);
+  return facts.length === 0 ? help : `${help} (${facts.join("; ")})`;
 }
 
 function flagOf(factor: Factor): Option {
@@ -39,9 +41,10 @@ export function addFactorFlags(
 ): Command {
   command.optionsGroup(heading);
   for (const factor of schema.factors) if (!isDotted(factor)) command.addOption(flagOf(factor));
-  const settings = schema.factors
-    .filter(isDotted)
-    .map((factor) => `  ${factor.name}\n      ${factorHelp(factor)}`);
+  const settings = [
+    ...schema.factors.filter(isDotted).map((factor) => [factor.name, factorHelp(factor)]),
+    ...(schema.families ?? []).map((family) => [familyPattern(family), family.help]),
+  ].map(([name, help]) => `  ${name}\n      ${help}`);
   return settings.length === 0
     ? command
     : command.addHelpText("after", ["", "Factors for --set:", ...settings].join("\n"));

@@ -3,6 +3,7 @@ import { readRun } from "../../harness/results/folder.js";
 import type { Run } from "../../harness/results/run.js";
 import { remeasure } from "../../harness/run/remeasure.js";
 import { compareRuns } from "../../harness/stats/compare-runs.js";
+import { schemaForStudies } from "../../harness/study/families.js";
 import { schemaOf } from "../../harness/trial/catalog.js";
 import { catalogFor } from "../catalog.js";
 import { printResult } from "../output.js";
@@ -17,7 +18,9 @@ function load(dir: string): Run {
 
 export function compareCommand(baseline: string, candidate: string, { json }: JsonFlag): void {
   const baselineRun = load(baseline);
-  const schema = schemaOf(catalogFor(baselineRun.header.study.workload));
-  const comparison = compareRuns(baselineRun, load(candidate), schema);
+  const candidateRun = load(candidate);
+  const { study } = baselineRun.header;
+  const schema = schemaForStudies(schemaOf(catalogFor(study.workload)), study, candidateRun.header.study);
+  const comparison = compareRuns(baselineRun, candidateRun, schema);
   printResult(json, comparison, () => renderRunComparison(comparison, schema, { baseline, candidate }));
 }

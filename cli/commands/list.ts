@@ -1,3 +1,5 @@
+import { familyPattern } from "../../harness/study/families.js";
+import type { Schema } from "../../harness/study/study.js";
 import { isBuilt } from "../../harness/toolbox/layer.js";
 import { BUILT_IN_LINKS } from "../../harness/traces/built-in.js";
 import { libraryNames, libraryPath } from "../../harness/traces/library.js";
@@ -10,6 +12,10 @@ import type { JsonFlag } from "../program.js";
 import { factorHelp } from "../study-flags.js";
 import { allLayers } from "../toolbox-layers.js";
 
+function familyRows({ families = [] }: Pick<Schema, "families">): { name: string; help: string }[] {
+  return families.map((family) => ({ name: familyPattern(family), help: family.help }));
+}
+
 export function listCommand({ json }: JsonFlag): void {
   const schemas = catalogs.map(schemaOf);
   const describe = ({ name, help, protocols }: Program): Pick<Program, "name" | "help" | "protocols"> => ({
@@ -18,10 +24,17 @@ export function listCommand({ json }: JsonFlag): void {
     protocols,
   });
   const listing = {
-    workloads: schemas.map(({ workload, help, factors, metrics }) => ({
+    workloads: schemas.map(({ workload, help, factors, families, metrics }) => ({
       name: workload,
       help,
-      factors: factors.map(({ name, help, defaults, choices }) => ({ name, help, defaults, choices })),
+      factors: factors.map(({ name, help, defaults, choices, files }) => ({
+        name,
+        help,
+        defaults,
+        choices,
+        words: files?.words,
+      })),
+      families: familyRows({ families }),
       metrics: metrics.map(({ name, unit, better, help }) => ({ name, unit, better, help })),
     })),
     clients: clients.map(describe),
@@ -52,11 +65,11 @@ export function listCommand({ json }: JsonFlag): void {
             "Your traces",
             listing.traces.map(({ name, path }) => ({ name, help: path ?? "" })),
           ),
-      ...schemas.flatMap(({ workload, factors, metrics }) => [
-        section(
-          `Factors of ${workload}`,
-          factors.map((factor) => ({ name: factor.name, help: factorHelp(factor) })),
-        ),
+      ...schemas.flatMap(({ workload, factors, families, metrics }) => [
+        section(`Factors of ${workload}`, [
+          ...factors.map((factor) => ({ name: factor.name, help: factorHelp(factor) })),
+          ...familyRows({ families }),
+        ]),
         section(`Metrics of ${workload}`, metrics),
       ]),
       section(

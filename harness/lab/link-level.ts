@@ -1,14 +1,14 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import { InputError } from "../errors.js";
 import { rateFactor } from "../study/factor-kinds.js";
 import { nearest } from "../study/nearest.js";
 import { quoted } from "../study/quoted.js";
+import { isPath, pathOf } from "../study/typed-path.js";
 import { BUILT_IN_LINKS, type BuiltInLink } from "../traces/built-in.js";
 import { parseCopyPath } from "../traces/copy-path.js";
 import { type Intake, takeBuiltIn, takePath } from "../traces/intake.js";
 import { libraryNames, libraryPath } from "../traces/library.js";
+
+export { isPath };
 
 export const linkRate = rateFactor({
   name: "link",
@@ -49,18 +49,6 @@ export function nameOfLevel(level: string): string {
   if (name === undefined) return level;
   const misleads = builtInOf(level) === undefined && (builtInCalled(name) ?? rateIn(name)) !== undefined;
   return misleads ? `./${name}` : name;
-}
-
-/** No shell expands the `~` of `NAME=~/walk`, or of a study file. */
-function pathOf(text: string, folder: string): string {
-  return resolve(
-    folder,
-    text.replace(/^~(?=\/|$)/, () => homedir()),
-  );
-}
-
-export function isPath(text: string, folder: string): boolean {
-  return text !== "" && existsSync(pathOf(text, folder));
 }
 
 /** Rates and built-in names come first, so that they mean the same in every folder. */

@@ -1,4 +1,14 @@
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, rmSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, InputError } from "../errors.js";
 import { isDiskFull, writeAtomically, writeFailure } from "./atomic-write.js";
@@ -12,14 +22,16 @@ export { requireFreshFolder } from "./fresh-folder.js";
 export { openTrialLog, type TrialLog } from "./trial-log.js";
 
 /**
- * Starts a run with no trials. Of several processes that race for one folder, one succeeds. `inputs`, by their
- * paths within the folder, are on disk before the header, so that whatever is a run can be resumed.
+ * Starts a run with no trials. Of several processes that race for one folder, one succeeds. `copies` and `links`,
+ * by their paths within the folder, are on disk before the header, so that whatever is a run can be resumed.
+ * Returns the links that the file system could not hold.
  */
 export function createRun(
   dir: string,
   header: RunHeader,
-  inputs: ReadonlyMap<string, Uint8Array> = new Map(),
-): void {
+  copies: ReadonlyMap<string, Uint8Array> = new Map(),
+  links: ReadonlyMap<string, string> = new Map(),
+): string[] {
   requireFreshFolder(dir);
   const log = join(dir, RUN_FILES.trials);
   try {
@@ -31,21 +43,45 @@ export function createRun(
     throw isDiskFull(error) ? writeFailure(log, error) : unusableFolder(dir, causeOf(error));
   }
   try {
-    for (const [path, bytes] of inputs) writeInput(join(dir, path), bytes);
+    for (const [path, bytes] of copies) writeCopy(join(dir, path), bytes);
+    const unlinked = [...links].flatMap(([path, target]) =>
+      makeLink(join(dir, path), target) ? [] : [path],
+    );
     writeAtomically(join(dir, RUN_FILES.header), `${JSON.stringify(header, null, 2)}\n`);
+    return unlinked;
   } catch (error) {
     rmSync(log, { force: true });
     throw error;
   }
 }
 
-function writeInput(path: string, bytes: Uint8Array): void {
+function makeFolderOf(path: string): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
   } catch (error) {
     throw writeFailure(path, error);
   }
+}
+
+function writeCopy(path: string, bytes: Uint8Array): void {
+  makeFolderOf(path);
   writeAtomically(path, bytes);
+}
+
+function makeLink(path: string, target: string): boolean {
+  makeFolderOf(path);
+  try {
+    const present = lstatSync(path, { throwIfNoEntry: false });
+    // A file in this place may be the original itself.
+    if (present?.isFile()) return true;
+    if (present?.isSymbolicLink()) rmSync(path);
+    symlinkSync(target, path);
+    return true;
+  } catch (error) {
+    if (isDiskFull(error)) throw writeFailure(path, error);
+    // File systems without links differ in the error that they give.
+    return false;
+  }
 }
 
 /** Reads and checks a run, finished or not. It changes nothing, so a run in progress may be read too. */

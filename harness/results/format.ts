@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../errors.js";
+import { parseInputLevel } from "../study/input-level.js";
 import { VERDICTS } from "../study/study.js";
 import { parseCopyPath } from "../traces/copy-path.js";
 import { FORMAT_VERSION, type RunHeader } from "./run.js";
@@ -63,6 +64,12 @@ const traceRecord = z.looseObject({
   meanMbps: z.number(),
 });
 
+const inputRecord = z.looseObject({
+  factor: z.string(),
+  path: z.string().refine((path) => parseInputLevel(path) !== undefined, "not a path under inputs/"),
+  sha256: z.string(),
+});
+
 const header: z.ZodType<RunHeader> = z.looseObject({
   formatVersion: z.int().positive(),
   startedAt: z.string(),
@@ -75,6 +82,7 @@ const header: z.ZodType<RunHeader> = z.looseObject({
     unequal: texts,
   }),
   traces: z.array(traceRecord).optional(),
+  inputs: z.array(inputRecord).optional(),
   unsupported: z.array(z.looseObject({ settings: textByName, reason: z.string() })).optional(),
 });
 

@@ -47,6 +47,14 @@ export interface Setup {
   readonly unequal: readonly string[];
 }
 
+/** A file that the run links to, since it may be too large to copy. */
+export interface InputRecord {
+  readonly factor: string;
+  /** Of the link, within the run's folder. It is also the factor's level. */
+  readonly path: string;
+  readonly sha256: string;
+}
+
 /** `run.json`. */
 export interface RunHeader {
   readonly formatVersion: number;
@@ -58,6 +66,8 @@ export interface RunHeader {
   readonly setup: Setup;
   /** Absent where no link is a trace. */
   readonly traces?: readonly TraceRecord[];
+  /** Absent where no level is such a file. */
+  readonly inputs?: readonly InputRecord[];
   /** The cells that could not be run. Absent in the earliest runs. */
   readonly unsupported?: readonly { readonly settings: Levels; readonly reason: string }[];
 }

@@ -12,6 +12,7 @@ import { nextBlock, progressOf } from "../stats/next-block.js";
 import { studyFileText } from "../study/restate.js";
 import { cachePath, makeCacheFolder } from "../toolbox/cache.js";
 import { describeEnvironment, describeSetup } from "./describe.js";
+import { inputLinks, inputRecords } from "./input-links.js";
 import { type Job, layersOf } from "./job.js";
 import { type Planner, runBlocks } from "./runner.js";
 import { unsupportedSettings } from "./stored-job.js";
@@ -23,9 +24,15 @@ export function discardContent(): void {
 }
 
 /** Writes all that a run's folder holds before its first trial. */
-export function begin(job: Job, runDir: string, environment: Environment): Run {
+export function begin(
+  job: Job,
+  runDir: string,
+  environment: Environment,
+  progress?: Pick<Progress, "say">,
+): Run {
   const { study } = job;
   const traces = traceRecords(job.plan);
+  const inputs = inputRecords(job);
   const header = {
     formatVersion: FORMAT_VERSION,
     startedAt: new Date().toISOString(),
@@ -34,9 +41,15 @@ export function begin(job: Job, runDir: string, environment: Environment): Run {
     environment,
     setup: describeSetup(job),
     ...(traces.length > 0 && { traces }),
+    ...(inputs.length > 0 && { inputs }),
     unsupported: unsupportedSettings(job),
   };
-  createRun(runDir, header, traceCopies(study));
+  const unlinked = createRun(runDir, header, traceCopies(study), inputLinks(inputs));
+  if (unlinked.length > 0) {
+    progress?.say(
+      `warning: the run's folder cannot hold symbolic links. To resume or repeat the run, put the originals at ${unlinked.join(", ")} in it.`,
+    );
+  }
   writeAtomically(join(runDir, RUN_FILES.study), studyFileText(study));
   return { header, trials: [] };
 }
@@ -101,7 +114,7 @@ export async function execute(
     const environment = await describeEnvironment(job, lab);
     for (const note of lab.fidelityNotes) progress.say(`reduced fidelity: ${note}`);
     stop.throwIfAborted();
-    const { header, trials } = begun ?? begin(job, runDir, environment);
+    const { header, trials } = begun ?? begin(job, runDir, environment, progress);
     const warnings = changesSince(header.environment, environment);
     for (const warning of warnings) progress.say(`warning: ${warning}`);
     await runBlocks(

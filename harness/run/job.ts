@@ -1,3 +1,4 @@
+import { schemaForStudies } from "../study/families.js";
 import type { Plan } from "../study/plan.js";
 import { planStudy } from "../study/planning.js";
 import type { Schema, Study } from "../study/study.js";
@@ -13,13 +14,14 @@ export interface Job {
 }
 
 export function jobOf(study: Study, catalog: Catalog): Job {
-  const schema = schemaOf(catalog);
+  const schema = schemaForStudies(schemaOf(catalog), study);
   return { study, catalog, schema, plan: planStudy(study, schema) };
 }
 
 export function layersOf({ catalog, plan }: Job): Layer[] {
-  const layers = plan.cells.flatMap(({ settings }) =>
-    Object.values(programsOf(catalog, settings)).map((program) => program.layer(settings)),
-  );
+  const layers = plan.cells.flatMap(({ settings }) => [
+    ...Object.values(programsOf(catalog, settings)).map((program) => program.layer(settings)),
+    ...(catalog.workload.layers?.(settings) ?? []),
+  ]);
   return [...new Set(layers)];
 }

@@ -1,8 +1,10 @@
 import type { RunHeader } from "../results/run.js";
 import { expandCells } from "../study/cells.js";
+import { schemaForStudies } from "../study/families.js";
 import { cellKey } from "../study/plan.js";
 import { planStudy } from "../study/planning.js";
 import { type Catalog, schemaOf } from "../trial/catalog.js";
+import { openInputLinks } from "./input-links.js";
 import type { Job } from "./job.js";
 import { openTraceCopies } from "./trace-copies.js";
 
@@ -14,7 +16,7 @@ export function unsupportedSettings({ study, schema }: Job): NonNullable<RunHead
   });
 }
 
-/** The job of a run that has begun, with the cells that it began with and the traces of its own folder. */
+/** The job of a run that has begun, with the cells that it began with and the files of its own folder. */
 export function storedJob(
   runDir: string,
   header: RunHeader,
@@ -25,8 +27,9 @@ export function storedJob(
   const study = { ...header.study, compare };
   const reasons = new Map(header.unsupported?.map(({ settings, reason }) => [cellKey(settings), reason]));
   const schema: Job["schema"] = {
-    ...schemaOf(catalog),
+    ...schemaForStudies(schemaOf(catalog), study),
     ...(header.unsupported && { unsupported: (settings) => reasons.get(cellKey(settings)) }),
   };
+  openInputLinks(runDir, header, schema);
   return { study, catalog, schema, plan: planStudy(study, schema) };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { bytesFactor, choiceFactor, countFactor, rateFactor } from "./factor-kinds.js";
+import { bytesFactor, choiceFactor, countFactor, durationFactor, rateFactor } from "./factor-kinds.js";
 import { refusalOf } from "./refusal.fixture.js";
 
 const base = { help: "", defaults: [], axisTitle: "x" };
@@ -44,4 +44,17 @@ describe("a quantity", () => {
       1000, 0.5, 4,
     ]);
   });
+});
+
+it("a duration is in ms, with its axis in seconds and its name in its label", () => {
+  const chunk = durationFactor({
+    name: "chunk",
+    help: "",
+    defaults: [],
+    minMs: 500,
+    maxMs: 4000,
+    axisTitle: "",
+  });
+  expect([chunk.parse("2s"), chunk.axis?.position(2000), chunk.label(2000)]).toEqual([2000, 2, "chunk 2 s"]);
+  expect(() => chunk.parse("5s")).toThrow("too large");
 });

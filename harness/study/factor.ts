@@ -12,13 +12,17 @@ export interface Member {
 /** How a factor takes files and folders as levels. Their canonical level follows from name and content. */
 export interface FileLevels {
   /** The key in a cell's `factors` that names a folder's file, and the unit of a pooled comparison: "trace". */
-  readonly memberKey: string;
+  readonly memberKey?: string;
+  /** The levels that are no files, where they can be listed. */
+  readonly words?: readonly string[];
   /** Whether the text is the path of something. `folder` is where a relative path starts. */
   exists(text: string, folder: string): boolean;
   /** Any level as typed, file or not, made canonical. Throws an `InputError` that names the cause. */
   resolve(text: string, folder: string): { readonly level: string; readonly members?: readonly Member[] };
   /** Throws an `InputError` if the cell's file cannot be used, which other factors may decide. */
-  check(settings: Levels): void;
+  check?(settings: Levels): void;
+  /** For files that a run links to and does not copy: makes a stored run's link the source of the level. */
+  openLink?(runDir: string, level: string, sha256: string): void;
   /** What results show for a canonical level. It reads no file. */
   nameOf(level: string): string;
   /** What to type, in a run's folder, for a canonical level. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { countCells } from "./cells.js";
 import { at, type Draft, errorAt } from "./draft.js";
+import { schemaForDraft } from "./families.js";
 import { checkOptions } from "./options.js";
 import { comparedLevels, keyThatSets } from "./planning.js";
 import type { Schema, Study } from "./study.js";
@@ -35,7 +36,8 @@ function seedOf(workload: string, factors: Study["factors"], compare: string): n
 }
 
 /** Checks a study as written, and fills in every default. */
-export function studyFromDraft(draft: Draft, schema: Schema): Study {
+export function studyFromDraft(draft: Draft, declared: Schema): Study {
+  const schema = schemaForDraft(declared, draft);
   const keys = keysOf(draft, schema);
   const { title, seed, ...options } = checkOptions(draft.options, schema);
   refuseOversize(factorsOf(keys), options.rounds, draft, schema);

@@ -11,6 +11,7 @@ import {
   placed,
   SINGLE_OPTIONS,
 } from "./draft.js";
+import { familyOf } from "./families.js";
 import { readStudyText } from "./file-text.js";
 import { studyFromDraft } from "./from-draft.js";
 import { dashed, factorsFromSet, optionsFromFlags, type StudyOptions } from "./from-flags.js";
@@ -83,7 +84,9 @@ function factorsOf(factors: Tree | undefined, folder: string): DraftFactor[] {
 }
 
 function unknownKey(key: Given, schemas: readonly Schema[]): InputError {
-  const isFactor = schemas.some(({ factors }) => factors.some(({ name }) => name === key.text));
+  const isFactor = schemas.some(
+    (schema) => schema.factors.some(({ name }) => name === key.text) || familyOf(schema, key.text),
+  );
   if (!isFactor) return placed(key, unknownName("key", key.text, KEYS));
   return errorAt(key, `unknown key ${quoted(key.text)}`, 'It is a factor: indent it under "factors:".');
 }

@@ -10,8 +10,9 @@ import {
   placed,
 } from "./draft.js";
 import type { Factor } from "./factor.js";
+import { familyPattern } from "./families.js";
 import { canonicalValue } from "./naming.js";
-import { unknownName } from "./nearest.js";
+import { nearest, unknownName } from "./nearest.js";
 import { quoted } from "./quoted.js";
 import type { Level, Members, Schema } from "./study.js";
 
@@ -43,22 +44,35 @@ export interface CheckedKey {
 function declaredFactor(name: Given, schema: Schema): Factor {
   const factor = schema.factors.find((each) => each.name === name.text);
   if (factor !== undefined) return factor;
-  const known = schema.factors.map((each) => each.name);
-  throw placed(name, unknownName("factor", name.text, known));
+  const { factors, families = [] } = schema;
+  const known = [...factors.map((each) => each.name), ...families.map(familyPattern)];
+  const error = unknownName("factor", name.text, known);
+  // A long name is far from "PREFIX.NAME", however small the slip in its prefix.
+  const [typed = "", ...rest] = name.text.split(".");
+  const prefix = nearest(
+    typed,
+    families.map((family) => family.prefix),
+  );
+  if (prefix !== undefined && rest.length > 0 && nearest(name.text, known) === undefined)
+    error.hints.unshift(`Did you mean ${quoted([prefix, ...rest].join("."))}?`);
+  throw placed(name, error);
 }
 
 function givenSetting(factor: Factor, given: Given, folder: string): Setting {
   const text = given.text.trim();
   if (text === "") throw errorAt(given, `a level of ${factor.name} is empty`);
   const { files } = factor;
-  if (files === undefined)
-    return { factor, level: at(given, () => factor.canonical(factor.parse(text))), given };
-  const { level, members } = at(given, () => files.resolve(text, folder));
+  const { level, members } = at(
+    given,
+    () => files?.resolve(text, folder) ?? { level: factor.canonical(factor.parse(text)), members: undefined },
+  );
+  at(given, () => factor.check?.(level));
+  const key = files?.memberKey;
   return {
     factor,
     level,
     given,
-    ...(members && { members: { factor: factor.name, key: files.memberKey, files: members } }),
+    ...(members && key && { members: { factor: factor.name, key, files: members } }),
   };
 }
 
@@ -104,7 +118,7 @@ export function storedLevel(key: string, { name, settings }: CheckedLevel): Leve
 function refuseAmbiguousNames(key: string, levels: readonly CheckedLevel[], schema: Schema): void {
   // Only where a level is a word from a list or a quantity does a name that spells one mislead.
   const own = schema.factors.find(
-    ({ name, choices, axis }) => name === key && (choices ?? axis) !== undefined,
+    ({ name, choices, axis, files }) => name === key && (choices ?? axis ?? files) !== undefined,
   );
   const meanings = new Map<string, string>();
   for (const level of levels) {

@@ -87,10 +87,10 @@ function isKept({ factor, level, given }: Setting, owner: CheckedLevel, isUsed: 
 function checkFiles(keys: readonly CheckedKey[], cells: readonly ChosenCell[]): void {
   for (const { key, owns, levels } of keys) {
     for (const { files } of owns) {
-      if (files === undefined) continue;
+      if (files?.check === undefined) continue;
       for (const { cell, choices } of cells) {
         const level = levels[choices.get(key)?.index ?? -1];
-        if (level !== undefined) at(level, () => files.check(cell.settings));
+        if (level !== undefined) at(level, () => files.check?.(cell.settings));
       }
     }
   }

@@ -1,4 +1,4 @@
-import type { Factor, Levels, Member } from "./factor.js";
+import type { Factor, FactorFamily, Levels, Member } from "./factor.js";
 import type { Metric } from "./metric.js";
 
 /** What may be studied with one workload: all that planning, statistics and reports know of the plug-ins. */
@@ -7,6 +7,8 @@ export interface Schema {
   readonly help: string;
   /** In the order in which people read them. */
   readonly factors: readonly Factor[];
+  /** The schema of one study also has, at the end of `factors`, those of their names that it uses. */
+  readonly families?: readonly FactorFamily[];
   /** The first is the one that gates, stopping and the headline look at by default. */
   readonly metrics: readonly Metric[];
   readonly defaultCompare: string;

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import type { Levels } from "../study/factor.js";
 import { choiceFactor } from "../study/factor-kinds.js";
 import { studyFromFlags } from "../study/from-flags.js";
 import { planStudy } from "../study/planning.js";
@@ -47,6 +48,21 @@ describe("a catalog's schema", () => {
       "tool daemon tool.knob",
       "tool old tool.knob old.knob",
     ]);
+  });
+
+  it("keeps a browser factor's own condition", () => {
+    const only = { needs: "HTTP/3", holds: ({ protocol }: Levels) => protocol === "h3" };
+    const { factors } = schemaOf(
+      fakeCatalog({
+        workload: fakeWorkload({ browserFactors: [{ ...knob("tab"), only }] }),
+        clients: [fakeClient("browser", { openPage: notUsed }), fakeClient("tool")],
+      }),
+    );
+    const both = factors.find(({ name }) => name === "tab")?.only;
+    expect(both?.needs).toBe("a browser as the client and HTTP/3");
+    expect(both?.holds({ client: "browser", protocol: "h3" })).toBe(true);
+    expect(both?.holds({ client: "browser", protocol: "h2" })).toBe(false);
+    expect(both?.holds({ client: "tool", protocol: "h3" })).toBe(false);
   });
 
   it("says who cannot do a cell", () => {

@@ -38,15 +38,22 @@ function programFactor(name: string, help: string, programs: readonly Program[],
   return choiceFactor({ name, help, choices, defaults: [first] });
 }
 
+/** The factor applies where the condition holds, and its own too. */
+function restricted(factor: Factor, condition: NonNullable<Factor["only"]>): Factor {
+  return {
+    ...factor,
+    only: {
+      needs: [condition.needs, factor.only?.needs].filter(Boolean).join(" and "),
+      holds: (settings) => condition.holds(settings) && (factor.only?.holds(settings) ?? true),
+    },
+  };
+}
+
 function ownFactors(role: string, programs: readonly Program[]): Factor[] {
   return programs.flatMap(({ name, factors }) =>
-    factors.map((factor) => ({
-      ...factor,
-      only: {
-        needs: [`the ${role} ${name}`, factor.only?.needs].filter(Boolean).join(" and "),
-        holds: (settings: Levels) => settings[role] === name && (factor.only?.holds(settings) ?? true),
-      },
-    })),
+    factors.map((factor) =>
+      restricted(factor, { needs: `the ${role} ${name}`, holds: (settings) => settings[role] === name }),
+    ),
   );
 }
 
@@ -68,10 +75,11 @@ export function schemaOf(catalog: Catalog): Schema {
       ...linkSourceFactors,
       ...impairmentFactors,
       tuningFactor,
-      ...workload.browserFactors.map((factor) => ({ ...factor, only: inBrowser })),
+      ...workload.browserFactors.map((factor) => restricted(factor, inBrowser)),
       ...ownFactors("client", clients),
       ...ownFactors("server", servers),
     ],
+    ...(workload.families && { families: workload.families }),
     metrics: [...workload.metrics, ...probes.flatMap((probe) => probe.metrics)],
     unsupported(settings) {
       const { client, server } = programsOf(catalog, settings);
