@@ -24,8 +24,6 @@ const prepareBare: Workload["prepare"] = async (trial) => {
   await trial.receiver.writeFile(AUTHORITY_PATH, trial.lab.trust.authorityPem);
   const flows: Flow[] = [];
   return {
-    wanted: [{ url, bodyBytes: BYTES }],
-    connectionCount: 1,
     async run() {
       const argv = ["curl", ...flags, "--write-out", WRITE_OUT, url];
       const curl = trial.receiver.start({ name: "curl", account: "receiver", layer: baseLayer, argv });
@@ -34,7 +32,7 @@ const prepareBare: Workload["prepare"] = async (trial) => {
     progress: async () => flows.length,
     async finish() {
       downloadFile.save(trial.evidence, { flows, arrivals: [], linkMbps: 1000 });
-      return flows;
+      return { wanted: [{ url, bodyBytes: BYTES }], connectionCount: 1, exchanges: flows };
     },
   };
 };

@@ -14,8 +14,9 @@ import type { Client } from "../harness/trial/client.js";
 import type { Workload } from "../harness/trial/workload.js";
 import { nginx } from "../servers/nginx/nginx.js";
 import { download } from "../workloads/download/download.js";
+import { video } from "../workloads/video/video.js";
 
-const workloads: readonly Workload[] = [download];
+const workloads: readonly Workload[] = [download, video];
 export const clients: readonly Client[] = [curl, chromium, firefox];
 export const servers: Catalog["servers"] = [nginx];
 const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe, linkProbe, tcpWindowProbe];

@@ -47,7 +47,7 @@ export function printDryRun(job: Job, estimate: Estimate, json: boolean | undefi
         .slice(0, MOST_CELLS_SHOWN)
         .map(({ factors, reason }) => `  unsupported: ${describeLevels(schema, factors)}: ${reason}`),
       describeSize(job, estimate),
-      `disk: ${roughBytes(estimate.resultBytes)} of results, and ${roughBytes(estimate.contentBytes)} of content while it runs`,
+      `disk: ${roughBytes(estimate.resultBytes)} of results, and ${roughBytes(estimate.contentBytes)} of content in the cache`,
       ...(layers.length > 0
         ? [`to build first: ${value.layersToBuild.join(", ")} (${roughBytes(toolboxBytes)})`]
         : []),

@@ -1,7 +1,7 @@
 import { LAB_LAYERS } from "../harness/machine/prepare.js";
 import type { Layer } from "../harness/toolbox/layer.js";
 import type { Program } from "../harness/trial/plugin.js";
-import { clients, servers } from "./catalog.js";
+import { catalogs, clients, servers } from "./catalog.js";
 
 export const programs: readonly Program[] = [...servers, ...clients];
 
@@ -15,7 +15,7 @@ export function defaultLayerOf(program: Program): Layer {
   return program.layer(defaultSettings(program));
 }
 
-/** Those of the lab, and of every program under each choice of each of its own factors. */
+/** Those of the lab, of the workloads, and of every program under each choice of each of its own factors. */
 export function allLayers(): Layer[] {
   const variants = programs.flatMap((program) => [
     defaultLayerOf(program),
@@ -23,5 +23,6 @@ export function allLayers(): Layer[] {
       choices.map((level) => program.layer({ ...defaultSettings(program), [name]: level })),
     ),
   ]);
-  return [...new Set([...LAB_LAYERS, ...variants])];
+  const ofWorkloads = catalogs.flatMap(({ workload }) => workload.layers?.({}) ?? []);
+  return [...new Set([...LAB_LAYERS, ...variants, ...ofWorkloads])];
 }

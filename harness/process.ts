@@ -24,6 +24,7 @@ export interface LocalProcess extends Process {
 }
 
 export interface SpawnOptions {
+  readonly cwd?: string;
   readonly env?: NodeJS.ProcessEnv;
   /** What descriptors 3 and up are: new pipes, or descriptors of this process. */
   readonly descriptors?: readonly ("pipe" | number)[];
@@ -37,7 +38,7 @@ export function spawnLocal(argv: readonly string[], options: SpawnOptions = {}):
   const child = spawn("setpriv", ["--pdeathsig", signal, ...argv], {
     // In a group of its own, so that Ctrl-C reaches quicgap alone and is not taken for a client's crash.
     detached: true,
-    cwd: "/",
+    cwd: options.cwd ?? "/",
     env: options.env,
     stdio: ["pipe", "pipe", "pipe", ...(options.descriptors ?? [])],
   });

@@ -1,7 +1,9 @@
-import type { Client } from "../../harness/trial/client.js";
+import { type Client, LARGE_MEDIA_QUOTA_MIB } from "../../harness/trial/client.js";
 import { versionText } from "../../harness/trial/version.js";
 import { prepareDownloads } from "./downloads.js";
 import { buildFactor, buildOf, canSandbox, launch } from "./launch.js";
+
+const QUOTA_FLAG = `--mse-video-buffer-size-limit-mb=${LARGE_MEDIA_QUOTA_MIB}`;
 
 export const chromium: Client = {
   name: "chromium",
@@ -11,6 +13,15 @@ export const chromium: Client = {
   startMs: 1500,
   quietMs: 200,
   networkProcess: /--utility-sub-type=network\.mojom\.NetworkService/,
+  media: {
+    codecs: ["avc1", "avc3", "vp8", "vp9", "vp09", "av01", "mp4a", "opus", "vorbis", "flac"],
+    largeQuota: {
+      where: "Chromium's command line",
+      line: QUOTA_FLAG,
+      stock: "150",
+      why: "the player's buffer fits, even at the top rung",
+    },
+  },
   layer: (settings) => buildOf(settings).layer,
   async versions(settings, host) {
     const { title, layer, binary } = buildOf(settings);
@@ -26,5 +37,6 @@ export const chromium: Client = {
     ],
   }),
   save: async (trial, urls, folder) => prepareDownloads(await launch(trial), urls, folder),
-  openPage: async (trial) => (await launch(trial)).page,
+  openPage: async (trial, options) =>
+    (await launch(trial, options?.largeMediaQuota ? [QUOTA_FLAG] : [])).page,
 };

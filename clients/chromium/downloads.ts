@@ -1,7 +1,7 @@
 import type { Browser, Page, Protocol } from "puppeteer-core";
+import { deferred } from "../../harness/deferred.js";
 import { protocolName } from "../../harness/lab/protocol.js";
 import type { Flow, StartSaving } from "../../harness/trial/client.js";
-import { deferred } from "../../harness/waiting.js";
 import { prepareFrames } from "../browser/frames.js";
 
 /** `epochOffsetS` turns the browser's monotonic clock into the time of day. A step not taken is at -1. */

@@ -67,12 +67,16 @@ function networkFlags({ settings, origins, lab }: TrialContext): string[] {
   ];
 }
 
-export async function launch(trial: TrialContext): Promise<{ browser: Browser; page: Page }> {
+export async function launch(
+  trial: TrialContext,
+  flags: readonly string[] = [],
+): Promise<{ browser: Browser; page: Page }> {
   const { defaultArgs } = await import("puppeteer-core");
   const { PipeTransport } = await import("puppeteer-core/internal/node/PipeTransport.js");
   const { layer, binary, headless } = buildOf(trial.settings);
   const args = [
     ...networkFlags(trial),
+    ...flags,
     "--remote-debugging-pipe",
     "--disable-gpu",
     ...(canSandbox() ? [] : ["--no-sandbox"]),

@@ -1,6 +1,6 @@
 import type { Duplex } from "node:stream";
 import type { ConnectionTransport } from "puppeteer-core";
-import { type Deferred, deferred } from "../../harness/waiting.js";
+import { type Deferred, deferred } from "../../harness/deferred.js";
 
 /** Far above the ids that Puppeteer gives its commands. */
 const FIRST_OWN_ID = 1e9;

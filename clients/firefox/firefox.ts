@@ -1,7 +1,10 @@
-import type { Client } from "../../harness/trial/client.js";
+import { type Client, LARGE_MEDIA_QUOTA_MIB } from "../../harness/trial/client.js";
 import { versionText } from "../../harness/trial/version.js";
 import { prepareDownloads } from "./downloads.js";
 import { BINARY, launch, layer } from "./launch.js";
+import { preferenceLines } from "./preferences.js";
+
+const LARGE_QUOTA = { "media.mediasource.eviction_threshold.video": LARGE_MEDIA_QUOTA_MIB * 2 ** 20 };
 
 export const firefox: Client = {
   name: "firefox",
@@ -10,6 +13,16 @@ export const firefox: Client = {
   protocols: ["h2", "h3"],
   startMs: 12_000,
   quietMs: 1000,
+  networkThread: /^Socket Thread$/,
+  media: {
+    codecs: ["avc1", "avc3", "hvc1", "hev1", "vp8", "vp9", "vp09", "av01", "mp4a", "opus", "vorbis", "flac"],
+    largeQuota: {
+      where: "Firefox's user.js",
+      line: preferenceLines(LARGE_QUOTA).trim(),
+      stock: "157286400",
+      why: "the player's buffer fits, even at the top rung",
+    },
+  },
   layer: () => layer,
   async versions(_settings, host) {
     const text = await versionText(host, layer, [BINARY, "--version"]);
@@ -20,6 +33,7 @@ export const firefox: Client = {
       "Firefox ran headless, with a fresh profile for each trial. It was told each origin's protocol beforehand, and its fallback from HTTP/3 was off.",
     ],
   }),
-  save: async (trial, urls, folder) => prepareDownloads(await launch(trial, folder), urls),
-  openPage: async (trial) => (await launch(trial)).page,
+  save: async (trial, urls, folder) =>
+    prepareDownloads(await launch(trial, { "browser.download.dir": folder }), urls),
+  openPage: async (trial, options) => (await launch(trial, options?.largeMediaQuota ? LARGE_QUOTA : {})).page,
 };

@@ -7,17 +7,17 @@ import { baseLayer, type Layer } from "../../harness/toolbox/layer.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import { attach } from "../browser/connection.js";
 import { type BidiSession, openBidi } from "./bidi.js";
-import { userPreferences } from "./preferences.js";
+import { type Preferences, userPreferences } from "./preferences.js";
 
 export const BINARY = "/usr/lib/firefox-esr/firefox-esr";
-export const layer: Layer = { name: "firefox", title: "Firefox ESR", parent: baseLayer, diskBytes: 800e6 };
+export const layer: Layer = { name: "firefox", title: "Firefox ESR", parent: baseLayer, diskBytes: 1000e6 };
 
 const FOLDER = `${SCRATCH}/firefox`;
 const PROFILE = `${FOLDER}/profile`;
 
-async function createProfile(trial: TrialContext, downloadFolder: string): Promise<void> {
+async function createProfile(trial: TrialContext, more: Preferences): Promise<void> {
   const { receiver, origins } = trial;
-  const preferences = userPreferences(settingOf(trial.settings, protocolFactor), origins, downloadFolder);
+  const preferences = userPreferences(settingOf(trial.settings, protocolFactor), origins, more);
   trial.evidence.add("user.js", preferences);
   await receiver.writeFile(`${PROFILE}/user.js`, preferences);
   await receiver.writeFile(
@@ -31,9 +31,9 @@ async function createProfile(trial: TrialContext, downloadFolder: string): Promi
 
 export async function launch(
   trial: TrialContext,
-  downloadFolder = FOLDER,
+  preferences: Preferences,
 ): Promise<{ page: Page; bidi: BidiSession }> {
-  await createProfile(trial, downloadFolder);
+  await createProfile(trial, { "browser.download.dir": FOLDER, ...preferences });
   const started = trial.receiver.start({
     name: "firefox",
     account: "receiver",

@@ -4,7 +4,7 @@ import { fakeOrigin } from "../../harness/trial/plugins.fixture.js";
 import { userPreferences } from "./preferences.js";
 
 function preferences(protocol: Protocol, folder = "/downloads"): Record<string, unknown> {
-  const lines = userPreferences(protocol, [fakeOrigin(1), fakeOrigin(2)], folder)
+  const lines = userPreferences(protocol, [fakeOrigin(1), fakeOrigin(2)], { "browser.download.dir": folder })
     .trimEnd()
     .split("\n");
   return Object.fromEntries(lines.map((line) => JSON.parse(line.replace(/^user_pref\((.*)\);$/, "[$1]"))));

@@ -1,7 +1,7 @@
 import type { Origin } from "../../harness/lab/lab.js";
 import type { Protocol } from "../../harness/lab/protocol.js";
 
-type Preferences = Readonly<Record<string, string | number | boolean>>;
+export type Preferences = Readonly<Record<string, string | number | boolean>>;
 
 // Firefox's remote agent switches off updates, telemetry and first-run pages by itself.
 const ALWAYS: Preferences = {
@@ -38,14 +38,13 @@ function forProtocol(protocol: Protocol, origins: readonly Origin[]): Preference
   };
 }
 
-/** The text of a profile's `user.js`. */
-export function userPreferences(
-  protocol: Protocol,
-  origins: readonly Origin[],
-  downloadFolder: string,
-): string {
-  const all = { ...ALWAYS, ...forProtocol(protocol, origins), "browser.download.dir": downloadFolder };
-  return Object.entries(all)
+export function preferenceLines(preferences: Preferences): string {
+  return Object.entries(preferences)
     .map(([name, value]) => `user_pref(${JSON.stringify(name)}, ${JSON.stringify(value)});\n`)
     .join("");
+}
+
+/** The text of a profile's `user.js`. */
+export function userPreferences(protocol: Protocol, origins: readonly Origin[], more: Preferences): string {
+  return preferenceLines({ ...ALWAYS, ...forProtocol(protocol, origins), ...more });
 }

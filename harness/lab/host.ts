@@ -34,6 +34,8 @@ export interface ProcessCounters {
   readonly diskReadBytes: number | null;
   /** Context switches by thread id. */
   readonly switches: Readonly<Record<string, number>>;
+  /** Too many to be saved. */
+  readonly threads?: readonly (readonly [name: string, cpuNs: number])[];
 }
 
 /** An account's processes over a window. Times are milliseconds since 1970 on the host's own clock. */

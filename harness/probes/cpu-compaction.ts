@@ -22,7 +22,7 @@ export function compacted(recording: CpuRecording): CpuRecording {
     number: (id: string) => number,
   ): Record<string, number> =>
     Object.fromEntries(Object.entries(values).map(([id, value]) => [number(id), value]));
-  const compact = (process: ProcessCounters): ProcessCounters => ({
+  const compact = ({ threads: _, ...process }: ProcessCounters): ProcessCounters => ({
     ...process,
     pid: processNumber(process.pid),
     command: process.command.slice(0, KEPT_COMMAND_CHARACTERS),

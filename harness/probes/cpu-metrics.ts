@@ -41,6 +41,13 @@ export const cpuMetrics: readonly Metric[] = [
     "s",
     "the part of receiverCpuS in the kernel's receive thread",
   ),
+  cost(
+    "receiverNetworkCpuS",
+    "receiver CPU for the network",
+    "s",
+    "the part of receiverCpuS in a browser's network process or thread and in the kernel's receive thread",
+  ),
+  cost("receiverOtherCpuS", "receiver CPU for the rest", "s", "receiverCpuS less receiverNetworkCpuS"),
   load("networkProcessCpuPercent", "network process CPU", "the client's network process alone"),
   cost("senderCpuNsPerByte", "sender CPU per byte", "ns", "senderCpuS over bodyBytes"),
   load("senderCpuPercent", "sender CPU", "senderCpuS over durationMs"),

@@ -2,7 +2,7 @@ import type { CpuRecording } from "../lab/host.js";
 import { evidenceFile } from "../results/evidence.js";
 import type { Series } from "../study/metric.js";
 import { ratesOf } from "../trial/rates.js";
-import type { Absent, Reading } from "../trial/reading.js";
+import { type Absent, type Reading, sum } from "../trial/reading.js";
 import type { Span } from "../trial/workload.js";
 import { compacted } from "./cpu-compaction.js";
 import { cpuMetrics } from "./cpu-metrics.js";
@@ -18,6 +18,8 @@ export interface CpuEvidence {
   readonly sender: CpuRecording;
   /** The client's processes that do its network work and little else. */
   readonly networkPids: readonly number[];
+  /** For a client that has threads for it instead. */
+  readonly networkThreadNs?: number;
 }
 
 export const cpuFile = evidenceFile<CpuEvidence>("cpu.json");
@@ -57,18 +59,37 @@ function overlaps({ samples }: CpuRecording, { startMs, durationMs }: Span): boo
   );
 }
 
+function threadNs({ before, after }: CpuRecording, pattern: RegExp): number {
+  const [earlier = 0, later = 0] = [before, after].map((processes) =>
+    sum(processes.flatMap(({ threads = [] }) => threads.map(([name, ns]) => (pattern.test(name) ? ns : 0)))),
+  );
+  return later - earlier;
+}
+
+function splitValues(totalNs: number, clientNs: number, kernelNs: number): Reading["values"] {
+  const whole = { absent: "the client has no part that does only its network work" };
+  const networkNs = Math.min(totalNs, clientNs + kernelNs);
+  return {
+    receiverNetworkCpuS: clientNs > 0 ? networkNs / 1e9 : whole,
+    receiverOtherCpuS: clientNs > 0 ? (totalNs - networkNs) / 1e9 : whole,
+  };
+}
+
 function receiverValues(saved: CpuEvidence, span: Span): Reading["values"] {
   const { receiver, networkPids } = duringTransfer(saved, span);
   const kernelPids = receiver.after.filter(({ kind }) => kind === "kernel").map(({ pid }) => pid);
+  const usage = usageOf(saved.receiver, receiver);
+  const [processNs, kernelNs] = [usedNs(receiver, among(networkPids)), usedNs(receiver, among(kernelPids))];
   const values = {
-    ...valuesOf("receiver", usageOf(saved.receiver, receiver), span),
+    ...valuesOf("receiver", usage, span),
+    ...splitValues(usage.totalNs, saved.networkThreadNs ?? processNs, kernelNs),
     receiverNapiCpuS:
       kernelPids.length > 0
-        ? usedNs(receiver, among(kernelPids)) / 1e9
+        ? kernelNs / 1e9
         : { absent: "the kernel's receive work had no thread of its own" },
     networkProcessCpuPercent:
       networkPids.length > 0
-        ? percent(usedNs(receiver, among(networkPids)), span.durationMs)
+        ? percent(processNs, span.durationMs)
         : { absent: "the client has no process that does only its network work" },
   };
   if (overlaps(saved.receiver, span)) return values;
@@ -117,7 +138,11 @@ export const cpuProbe: Probe = {
         const network = saved.receiver.after.filter((_, index) =>
           client.networkProcess?.test(receiver.after[index]?.command ?? ""),
         );
-        cpuFile.save(trial.evidence, { ...saved, networkPids: network.map(({ pid }) => pid) });
+        cpuFile.save(trial.evidence, {
+          ...saved,
+          networkPids: network.map(({ pid }) => pid),
+          networkThreadNs: client.networkThread && threadNs(receiver, client.networkThread),
+        });
       },
     };
   },

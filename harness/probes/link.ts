@@ -3,8 +3,8 @@ import { linkWarnings } from "../lab/disclose-link.js";
 import type { EmulatorReport } from "../lab/lab.js";
 import { firstOf } from "../lab/schedule.js";
 import { UDP_BUFFER_LIMITS, udpBufferCaps, udpReceiveBufferBytes } from "../lab/tuning.js";
-import { evidenceFile } from "../results/evidence.js";
-import type { Metric } from "../study/metric.js";
+import { type Evidence, evidenceFile } from "../results/evidence.js";
+import type { Metric, Series } from "../study/metric.js";
 import { type Absent, megabitsPerSecond, type Reading, sum } from "../trial/reading.js";
 import type { Span } from "../trial/workload.js";
 import { burstDoubts, emulatorDoubts, excessDoubts } from "./link-doubts.js";
@@ -118,6 +118,18 @@ export function readLink(saved: LinkEvidence, packets: PacketEvidence | undefine
   };
 }
 
+/** The link's rate, as the ground of the chart with this title. */
+export function offeredOverTime(evidence: Evidence, durationMs: number, title: string): Series[] {
+  const saved = linkFile.read(evidence);
+  if (saved === undefined) return [];
+  let timeMs = 0;
+  const points = lastOf(saved.offered, durationMs).map(([stretchMs, mbps]) => {
+    timeMs += stretchMs;
+    return [timeMs / 1000, mbps] as const;
+  });
+  return [{ title, unit: "Mbit/s", line: "link", points }];
+}
+
 export const linkProbe: Probe = {
   name: "link",
   metrics,
@@ -144,14 +156,8 @@ export const linkProbe: Probe = {
     const saved = linkFile.read(evidence);
     return saved && readLink(saved, packetFile.read(evidence), span);
   },
-  series(evidence, span) {
-    const saved = linkFile.read(evidence);
-    if (saved?.traceOffsetMs === undefined) return [];
-    let timeMs = 0;
-    const points = lastOf(saved.offered, span.durationMs).map(([durationMs, mbps]) => {
-      timeMs += durationMs;
-      return [timeMs / 1000, mbps] as const;
-    });
-    return [{ title: "goodput", unit: "Mbit/s", line: "link", points }];
-  },
+  series: (evidence, span) =>
+    linkFile.read(evidence)?.traceOffsetMs === undefined
+      ? []
+      : offeredOverTime(evidence, span.durationMs, "goodput"),
 };

@@ -1,9 +1,9 @@
 import { PassThrough } from "node:stream";
 import { setImmediate as turn } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
+import { deferred } from "../deferred.js";
 import type { Process } from "../process.js";
 import { fakeClient, fakeTrial } from "../trial/plugins.fixture.js";
-import { deferred } from "../waiting.js";
 import { parseRtts, pingProbe } from "./ping.js";
 
 const span = { bodyBytes: 1, startMs: 0, durationMs: 1 };

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { deferred } from "../deferred.js";
 import { fakeClient, fakeProbe, fakeTrial } from "../trial/plugins.fixture.js";
-import { deferred } from "../waiting.js";
 import type { Probe, Watch } from "./probe.js";
 import { watchAll } from "./watch-all.js";
 

@@ -74,6 +74,7 @@ function header(page: Page, title: string): Markup {
   const constants = page.titles.constants();
   const tuned = setup.tuning.some(({ changes }) => changes.length > 0);
   const notes = [
+    ...(setup.standIns ?? []),
     ...runNotes(page.summary),
     ...(environment.fidelity === "reduced"
       ? [html`This run has <a href="#${setupSection.id}">reduced fidelity</a>.`]

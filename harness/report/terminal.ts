@@ -26,6 +26,7 @@ export function renderTerminal(run: Run, summary: Summary, schema: Schema): stri
   return paragraphs([
     wrapped(outline.finding),
     constants === "" ? [] : wrapped(`Throughout: ${constants}`, 0, 2),
+    (run.header.setup.standIns ?? []).flatMap((note) => wrapped(note, 0, 2)),
     ...groupBlocks(outline),
     ...cellBlocks(outline),
     traceLines(outline),

@@ -42,9 +42,10 @@ export function trialsCsv(run: Run, schema: Schema): string {
   const metrics = columnsOf("metrics", "metric");
   const columns = [...IDENTITY, ...columnsOf("factors", "factor"), ...OUTCOME, ...metrics, ...CIRCUMSTANCES];
   const rows = run.trials.map((trial) => columns.map(([, read]) => read(trial)));
+  return csvText([columns.map(([name]) => name), ...rows]);
+}
+
+export function csvText(rows: readonly (readonly Field[])[]): string {
   // Some spreadsheets also split at a semicolon or a tab, which would start a field that is not escaped.
-  return stringify([columns.map(([name]) => name), ...rows], {
-    escape_formulas: true,
-    quoted_match: /[;\t\r]/,
-  });
+  return stringify([...rows], { escape_formulas: true, quoted_match: /[;\t\r]/ });
 }

@@ -80,6 +80,7 @@ const header: z.ZodType<RunHeader> = z.looseObject({
     tuning: z.array(z.looseObject({ appliesTo: z.string(), changes: z.array(tuningChange) })),
     notes: texts,
     unequal: texts,
+    standIns: texts.optional(),
   }),
   traces: z.array(traceRecord).optional(),
   inputs: z.array(inputRecord).optional(),

@@ -35,6 +35,7 @@ export interface Disclosure {
   readonly changes?: readonly TuningChange[];
   readonly notes?: readonly string[];
   readonly unequal?: readonly string[];
+  readonly standIns?: readonly string[];
 }
 
 /** How the lab was set up for the study's cells. */
@@ -45,6 +46,8 @@ export interface Setup {
   readonly notes: readonly string[];
   /** Sentences on what could not be made equal between the protocols. */
   readonly unequal: readonly string[];
+  /** Sentences on what stood in for the real thing. Reports give them beside the finding. */
+  readonly standIns?: readonly string[];
 }
 
 /** A file that the run links to, since it may be too large to copy. */

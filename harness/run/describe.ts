@@ -12,7 +12,7 @@ import type { Program } from "../trial/plugin.js";
 import type { Job } from "./job.js";
 
 async function versionsOf({ catalog, plan }: Job, lab: Lab): Promise<Record<string, string>> {
-  const versions: Record<string, string> = { quicgap: packageVersion() };
+  const versions: Record<string, string> = { quicgap: packageVersion(), ...catalog.workload.versions?.() };
   const asked = new Map<Program, Layer[]>();
   for (const { settings } of plan.cells) {
     const { client, server } = programsOf(catalog, settings);
@@ -45,7 +45,9 @@ function disclosures({ catalog }: Job, settings: Levels): Disclosure[] {
   const { client, server } = programsOf(catalog, settings);
   return [
     discloseLink(settings),
-    ...[server, client, catalog.workload].map((part) => part.disclose(settings)),
+    server.disclose(settings),
+    client.disclose(settings),
+    catalog.workload.disclose(settings, client),
     discloseKernelTuning(settings),
   ];
 }
@@ -53,11 +55,13 @@ function disclosures({ catalog }: Job, settings: Levels): Disclosure[] {
 export function describeSetup(job: Job): Setup {
   const notes = new Set<string>();
   const unequal = new Set<string>();
+  const standIns = new Set<string>();
   const tuning = new Map<string, { links: Set<string>; changes: TuningChange[] }>();
   for (const { settings, factors } of job.plan.cells) {
     const all = disclosures(job, settings);
     for (const note of all.flatMap((each) => each.notes ?? [])) notes.add(note);
     for (const note of all.flatMap((each) => each.unequal ?? [])) unequal.add(note);
+    for (const note of all.flatMap((each) => each.standIns ?? [])) standIns.add(note);
     const changes = all.flatMap((each) => each.changes ?? []);
     if (changes.length === 0) continue;
     const key = JSON.stringify(changes);
@@ -68,5 +72,6 @@ export function describeSetup(job: Job): Setup {
     tuning: [...tuning.values()].map(({ links, changes }) => ({ appliesTo: [...links].join(", "), changes })),
     notes: [...notes],
     unequal: [...unequal],
+    ...(standIns.size > 0 && { standIns: [...standIns] }),
   };
 }

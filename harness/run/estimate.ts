@@ -17,7 +17,7 @@ export interface Estimate {
   readonly trialCount: number;
   /** If every transfer fills its link. */
   readonly durationMs: number;
-  /** In the cache, for the length of the run. */
+  /** In the cache, beyond what is there. */
   readonly contentBytes: number;
   readonly resultBytes: number;
 }
@@ -42,7 +42,9 @@ export function estimate(job: Job): Estimate {
 function leftoverBytes(): number {
   const folder = cachePath("content");
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
-  return sum(names.map((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0));
+  const files = names.map((name) => statSync(join(folder, name), { throwIfNoEntry: false }));
+  // Removing a hard link frees nothing.
+  return sum(files.map((file) => (file?.nlink === 1 ? file.size : 0)));
 }
 
 export function requireDisk({ contentBytes, resultBytes }: Estimate, runDir: string): void {
@@ -60,7 +62,7 @@ export function requireDisk({ contentBytes, resultBytes }: Estimate, runDir: str
       // What a killed run left is removed before anything is written.
       bytes: contentBytes + sharedBytes - leftoverBytes(),
       what: "the content that it serves",
-      cure: "Use fewer or smaller sizes, or set QUICGAP_HOME to a folder on a larger disk.",
+      cure: "Ask for less content, or set QUICGAP_HOME to a folder on a larger disk.",
     },
   ];
   for (const { path, bytes, what, cure } of needs) {

@@ -27,5 +27,7 @@ export function forewarnings(job: Job): string[] {
       if (Number(hostSysctl(limit)) < LEAST_SOCKET_BUFFER_BYTES) caps.set(limit, sentence);
     }
   }
-  return [...gateWarnings(job), ...ofLinks, ...caps.values()];
+  const ofWorkload =
+    job.catalog.workload.forewarnings?.(job.plan.cells.map(({ settings }) => settings)) ?? [];
+  return [...gateWarnings(job), ...ofWorkload, ...ofLinks, ...caps.values()];
 }

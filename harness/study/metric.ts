@@ -25,4 +25,11 @@ export interface Series {
   readonly line: string;
   /** Each value is the mean from the time before it (or 0) until its own time. */
   readonly points: readonly (readonly [timeS: number, value: number])[];
+  /** With "steps" each value held for all of that time; with "samples" it is of its own moment alone. */
+  readonly shape?: "steps" | "samples";
+  /** Stretches of time to shade. */
+  readonly bands?: {
+    readonly name: string;
+    readonly spans: readonly (readonly [fromS: number, toS: number])[];
+  };
 }

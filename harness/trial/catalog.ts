@@ -80,7 +80,11 @@ export function schemaOf(catalog: Catalog): Schema {
       ...ownFactors("server", servers),
     ],
     ...(workload.families && { families: workload.families }),
-    metrics: [...workload.metrics, ...probes.flatMap((probe) => probe.metrics)],
+    metrics: [...workload.metrics, ...probes.flatMap((probe) => probe.metrics)].map((metric) =>
+      workload.prominent && !workload.metrics.includes(metric)
+        ? { ...metric, prominent: workload.prominent.includes(metric.name) }
+        : metric,
+    ),
     unsupported(settings) {
       const { client, server } = programsOf(catalog, settings);
       const protocol = settingOf(settings, protocolFactor);

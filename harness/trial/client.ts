@@ -1,4 +1,5 @@
 import type { Page } from "puppeteer-core";
+import type { TuningChange } from "../results/run.js";
 import type { Exchange, Program, TrialContext } from "./plugin.js";
 
 /** An exchange on a connection of its own. Times are milliseconds since 1970 on the receiver's clock. */
@@ -14,6 +15,20 @@ export interface Flow extends Exchange {
 /** Starts downloads that were made ready before, and gives the client's account of them. */
 export type StartSaving = () => Promise<Flow[]>;
 
+/** The most that browsers can be told to hold of a video. Their own limits are a few seconds of a fast one. */
+export const LARGE_MEDIA_QUOTA_MIB = 2000;
+
+export interface MediaSupport {
+  /** Those that it plays, each as far as the first dot: "avc1". */
+  readonly codecs: readonly string[];
+  /** What `largeMediaQuota` changes. */
+  readonly largeQuota: TuningChange;
+}
+
+export interface PageOptions {
+  readonly largeMediaQuota?: boolean;
+}
+
 /** A workload asks for one of the optional capabilities, never for a name. */
 export interface Client extends Program {
   /** Roughly, for estimates. */
@@ -22,8 +37,12 @@ export interface Client extends Program {
   readonly quietMs: number;
   /** Matches the command line of the processes that do its network work, if that has processes of its own. */
   readonly networkProcess?: RegExp;
+  /** Matches the names of the threads that do its network work, if that has threads and no process. */
+  readonly networkThread?: RegExp;
+  /** For a client whose pages can play video. */
+  readonly media?: MediaSupport;
   /** Gets ready to save each URL into `folder`, over one cold connection each. */
   save?(trial: TrialContext, urls: readonly string[], folder: string): Promise<StartSaving>;
   /** A blank page in a fresh profile, which reaches the trial's origins over the trial's protocol. */
-  openPage?(trial: TrialContext): Promise<Page>;
+  openPage?(trial: TrialContext, options?: PageOptions): Promise<Page>;
 }

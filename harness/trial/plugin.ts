@@ -5,6 +5,7 @@ import type { EvidenceBuffer } from "../results/evidence.js";
 import type { Disclosure } from "../results/run.js";
 import type { Factor, Levels } from "../study/factor.js";
 import type { Layer } from "../toolbox/layer.js";
+import type { OwnProcess } from "./own-process.js";
 
 /** What a client, server, workload or probe is given for one trial. All that it starts ends with the trial. */
 export interface TrialContext {
@@ -17,6 +18,8 @@ export interface TrialContext {
   readonly evidence: EvidenceBuffer;
   /** How often to sample whatever is followed over time. */
   readonly sampleIntervalMs: number;
+  /** Starts a program of the user's on quicgap's own machine, off the receiver's cores. */
+  startOwn(name: string, argv: readonly string[], cwd: string): OwnProcess;
   /** Ends the trial as failed, from outside the chain of calls that runs it. */
   fail(reason: Error): void;
 }

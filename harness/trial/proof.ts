@@ -1,12 +1,11 @@
 import { protocolLabel } from "../lab/protocol.js";
+import { groupBy } from "../report/selection.js";
 import type { Exchange } from "./plugin.js";
 import type { Served } from "./server.js";
-import type { Wanted } from "./workload.js";
+import type { Account } from "./workload.js";
 
-export interface Claim {
+export interface Claim extends Omit<Account, "exchanges"> {
   readonly protocol: string;
-  readonly wanted: readonly Wanted[];
-  readonly connectionCount: number;
 }
 
 export interface Testimony<T extends Exchange> {
@@ -23,25 +22,27 @@ export interface Proof {
 }
 
 function objectionOf(claim: Claim, { name, exchanges }: Testimony<Exchange>): string | undefined {
-  for (const { url, bodyBytes } of claim.wanted) {
-    const seen = exchanges.filter((exchange) => exchange.url === url);
-    const other = seen.find((exchange) => exchange.protocol !== claim.protocol);
-    if (other) {
-      return `${name} used ${protocolLabel(other.protocol)} in a trial that asked for ${protocolLabel(claim.protocol)}`;
-    }
-    const [only] = seen;
-    if (only === undefined) return `${name} has no record of ${url}`;
-    if (seen.length > 1) return `${name} saw ${seen.length} requests for ${url} instead of one`;
-    if (only.status !== 200) return `${name} saw status ${only.status} for ${url}`;
-    if (only.bodyBytes !== bodyBytes)
-      return `${name} counted ${only.bodyBytes} of the ${bodyBytes} bytes of ${url}`;
+  const other = exchanges.find(({ protocol }) => protocol !== claim.protocol);
+  if (other) {
+    return `${name} used ${protocolLabel(other.protocol)} in a trial that asked for ${protocolLabel(claim.protocol)}`;
+  }
+  const byUrl = groupBy(exchanges, ({ url }) => url);
+  for (const { url, bodyBytes, status = 200 } of claim.wanted) {
+    const seen = byUrl.get(url);
+    if (seen === undefined) return `${name} has no record of ${url}`;
+    if (seen.length > 1 && claim.connectionCount !== undefined)
+      return `${name} saw ${seen.length} requests for ${url} instead of one`;
+    const best = seen.find((each) => each.status === status && each.bodyBytes === bodyBytes) ?? seen[0];
+    if (best.status !== status) return `${name} saw status ${best.status} for ${url}`;
+    if (best.bodyBytes !== bodyBytes)
+      return `${name} counted ${best.bodyBytes} of the ${bodyBytes} bytes of ${url}`;
   }
   return undefined;
 }
 
 function connectionObjection(claim: Claim, { name, exchanges }: Testimony<Served>): string | undefined {
   const count = new Set(exchanges.map(({ connection }) => connection)).size;
-  if (count === claim.connectionCount) return undefined;
+  if (count === (claim.connectionCount ?? count)) return undefined;
   return `${name} saw ${count} connection${count === 1 ? "" : "s"} instead of ${claim.connectionCount}`;
 }
 

@@ -11,6 +11,7 @@ import type { PlannedTrial } from "../study/plan.js";
 import { pollFor, unlessAborted, within } from "../waiting.js";
 import { type Catalog, programsOf } from "./catalog.js";
 import { type Measured, measure } from "./measure.js";
+import { startOwn } from "./own-process.js";
 import type { TrialContext } from "./plugin.js";
 import { type Proof, prove } from "./proof.js";
 import { isOut, progressOf, STALL_LIMIT_MS, watchForStall } from "./stall.js";
@@ -51,6 +52,7 @@ async function enter(
     evidence: scope.evidence,
     // About fifty samples, but never so many that taking them loads the sender's core.
     sampleIntervalMs: Math.round(Math.min(1000, Math.max(20, catalog.workload.estimateMs(settings) / 50))),
+    startOwn: (name, argv, cwd) => startOwn(scope, name, argv, cwd),
     fail: scope.fail,
   };
 }
@@ -65,7 +67,11 @@ async function conduct(
   const startLimitMs = START_LIMIT_MS + 3 * client.startMs;
   const [serving, transfer] = await Promise.all([
     within(server.start(trial, contentFolder), START_LIMIT_MS, `${server.name} did not start in time`),
-    within(catalog.workload.prepare(trial, client), startLimitMs, `${client.name} did not start in time`),
+    within(
+      catalog.workload.prepare(trial, client, contentFolder),
+      startLimitMs,
+      `${client.name} did not start in time`,
+    ),
   ]);
   const probes = await watchAll(catalog.probes, trial, client);
   const idle = await Promise.all([
@@ -86,18 +92,17 @@ async function conduct(
     await probes.close();
   }
 
-  const exchanges = await within(
+  const { exchanges, ...claim } = await within(
     transfer.finish(),
     STALL_LIMIT_MS,
     `${client.name} did not report the end of its transfer`,
   );
-  await pollFor(
-    async () => (await serving.served()).length >= transfer.wanted.length || undefined,
-    SERVER_LOG_LIMIT_MS,
-  );
-  const { wanted, connectionCount } = transfer;
+  await pollFor(async () => {
+    const logged = new Set((await serving.served()).map(({ url }) => url));
+    return claim.wanted.every(({ url }) => logged.has(url)) || undefined;
+  }, SERVER_LOG_LIMIT_MS);
   const proof = prove(
-    { protocol: settingOf(trial.settings, protocolFactor), wanted, connectionCount },
+    { ...claim, protocol: settingOf(trial.settings, protocolFactor) },
     { name: client.name, exchanges },
     { name: server.name, exchanges: await serving.served() },
   );

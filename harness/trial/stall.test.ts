@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { deferred } from "../deferred.js";
 import type { Lab, LiveLink } from "../lab/lab.js";
-import { deferred } from "../waiting.js";
 import { isOut, progressOf, watchForStall } from "./stall.js";
 import type { Transfer } from "./workload.js";
 

@@ -1,8 +1,9 @@
 import type { Progress } from "../progress.js";
 import type { Evidence } from "../results/evidence.js";
 import type { Disclosure } from "../results/run.js";
-import type { Factor, Levels } from "../study/factor.js";
+import type { Factor, FactorFamily, Levels } from "../study/factor.js";
 import type { Metric, Series } from "../study/metric.js";
+import type { Layer } from "../toolbox/layer.js";
 import type { Client } from "./client.js";
 import type { Exchange, TrialContext } from "./plugin.js";
 import type { Reading } from "./reading.js";
@@ -10,23 +11,30 @@ import type { Reading } from "./reading.js";
 export interface Wanted {
   readonly url: string;
   readonly bodyBytes: number;
+  /** By default 200. */
+  readonly status?: number;
+}
+
+/** What a transfer has to have been, with the client's account of what it was. */
+export interface Account {
+  /** What both witnesses have to confirm. */
+  readonly wanted: readonly Wanted[];
+  /** How many connections it has to take. Absent where the client may connect, and ask, again. */
+  readonly connectionCount?: number;
+  readonly exchanges: readonly Exchange[];
 }
 
 /** A trial's traffic, ready to start. */
 export interface Transfer {
-  /** What both witnesses have to confirm. */
-  readonly wanted: readonly Wanted[];
-  /** How many connections it has to take. */
-  readonly connectionCount: number;
-  /** Starts it, and resolves at the last byte. */
+  /** Starts it, and resolves at its end. */
   run(): Promise<void>;
   /** A figure that grows while it makes progress. */
   progress(): Promise<number>;
-  /** Saves its evidence, and gives the client's account. */
-  finish(): Promise<readonly Exchange[]>;
+  /** Saves its evidence. */
+  finish(): Promise<Account>;
 }
 
-/** What was moved and when: from the start of the first connection to the last byte. */
+/** What was moved and when: from the start of the first connection to the last byte, or to the end of playback. */
 export interface Span {
   readonly bodyBytes: number;
   /** Since 1970, on the receiver's clock. */
@@ -45,12 +53,17 @@ export interface Workload {
   readonly factors: readonly Factor[];
   /** These apply only where the client can open a page. */
   readonly browserFactors: readonly Factor[];
+  /** Metrics of the probes that its tables show beside its own, in place of the usual ones. */
+  readonly prominent?: readonly string[];
+  readonly families?: readonly FactorFamily[];
   /** The first is its headline. */
   readonly metrics: readonly Metric[];
   unsupported(settings: Levels, client: Client): string | undefined;
   /** The least time that its transfer can take. */
   estimateMs(settings: Levels): number;
   originCount(settings: Levels): number;
+  /** What `makeContent` needs of the toolbox. */
+  layers?(settings: Levels): readonly Layer[];
   /** The disk that `makeContent` needs. */
   contentBytes(cells: readonly Levels[]): number;
   makeContent(
@@ -59,10 +72,14 @@ export interface Workload {
     progress: Progress,
     signal: AbortSignal,
   ): Promise<void>;
-  disclose(settings: Levels): Disclosure;
+  /** What the user would rather hear before the run. */
+  forewarnings?(cells: readonly Levels[]): string[];
+  /** Of the programs that it brings itself, by the names under which the report lists them. */
+  versions?(): Record<string, string>;
+  disclose(settings: Levels, client: Client): Disclosure;
   /** Gets the trial's content into the sender's memory. A large file on a slow disk may take minutes. */
   loadContent(trial: TrialContext, contentFolder: string): Promise<void>;
-  prepare(trial: TrialContext, client: Client): Promise<Transfer>;
+  prepare(trial: TrialContext, client: Client, contentFolder: string): Promise<Transfer>;
   /** Undefined where its evidence is missing. */
   read(evidence: Evidence): WorkloadReading | undefined;
   series(evidence: Evidence): Series[];

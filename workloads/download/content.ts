@@ -1,12 +1,9 @@
 import { createCipheriv } from "node:crypto";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
-import { outputOf } from "../../harness/process.js";
 import type { Progress } from "../../harness/progress.js";
 import type { Levels } from "../../harness/study/factor.js";
 import { labelBytes } from "../../harness/study/units.js";
-import { baseLayer } from "../../harness/toolbox/layer.js";
-import type { TrialContext } from "../../harness/trial/plugin.js";
 import { partSizes } from "./factors.js";
 
 const CHUNK_BYTES = 8 * 2 ** 20;
@@ -50,15 +47,4 @@ export async function makeFiles(
       });
     }
   });
-}
-
-/** Reads the trial's files into the sender's page cache, from which other cells' files may have pushed them. */
-export async function warmFiles(trial: TrialContext, contentFolder: string): Promise<void> {
-  const paths = fileSizes([trial.settings]).map((bytes) => `/content/${fileName(bytes)}`);
-  const mounts = { "/content": contentFolder };
-  const argv = ["quicgap-warm", ...paths];
-  await outputOf(
-    "quicgap-warm",
-    trial.sender.start({ name: "warm", account: "harness", layer: baseLayer, argv, mounts }),
-  );
 }

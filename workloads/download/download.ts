@@ -3,8 +3,9 @@ import { optionalSettingOf, settingOf } from "../../harness/study/factor.js";
 import type { Client } from "../../harness/trial/client.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import { sum } from "../../harness/trial/reading.js";
+import { warmFiles } from "../../harness/trial/warm.js";
 import type { Wanted, Workload } from "../../harness/trial/workload.js";
-import { fileName, fileSizes, makeFiles, warmFiles } from "./content.js";
+import { fileName, fileSizes, makeFiles } from "./content.js";
 import { browserDownloadFactor, parallelFactor, partSizes, sizeFactor } from "./factors.js";
 import { downloadMetrics, goodputOverTime, readDownload } from "./metrics.js";
 import { type Download, downloadFile } from "./record.js";
@@ -62,18 +63,16 @@ export const download: Workload = {
     }));
     const { run, arrivedBytes, record } = await downloadWith(trial, client, wanted);
     return {
-      wanted,
-      connectionCount: wanted.length,
       run,
       progress: arrivedBytes,
       async finish() {
         const recorded = await record();
         downloadFile.save(trial.evidence, { ...recorded, linkMbps: linkOf(trial.settings).peakBps / 1e6 });
-        return recorded.flows;
+        return { wanted, connectionCount: wanted.length, exchanges: recorded.flows };
       },
     };
   },
-  loadContent: warmFiles,
+  loadContent: (trial, folder) => warmFiles(trial, folder, fileSizes([trial.settings]).map(fileName)),
   read(evidence) {
     const recorded = downloadFile.read(evidence);
     return recorded && readDownload(recorded);

@@ -1,5 +1,5 @@
+import { deferred } from "../../deferred.js";
 import type { Levels } from "../../study/factor.js";
-import { deferred } from "../../waiting.js";
 import type { LiveLink } from "../lab.js";
 import type { LinkPlan } from "../link-plan.js";
 import { stepsOf } from "../steps.js";

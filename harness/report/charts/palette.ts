@@ -18,6 +18,7 @@ export const DASHES: readonly (readonly number[])[] = [
 ];
 
 export const OFFERED_OPACITY = 0.16;
+export const BAND_OPACITY = 0.22;
 
 const INDEXES = STYLES.map((_, index) => index);
 
@@ -39,8 +40,13 @@ export function colourKeys(names: readonly string[]): Markup[] {
   );
 }
 
-export function offeredKey(name: string): Markup {
-  return html`<span><svg class="key dash" viewBox="0 0 24 12" aria-hidden="true"><path d="M0,0H24V12H0Z" fill="currentColor" opacity="${OFFERED_OPACITY}"/></svg>${name}</span>`;
+export function offeredKey(name: string, fill = "currentColor", opacity = OFFERED_OPACITY): Markup {
+  return html`<span><svg class="key dash" viewBox="0 0 24 12" aria-hidden="true"><path d="M0,0H24V12H0Z" fill="${fill}" opacity="${opacity}"/></svg>${name}</span>`;
+}
+
+/** For a side's shaded stretches of time. */
+export function bandKey(name: string, side: number): Markup {
+  return offeredKey(name, STYLES[side]?.light, BAND_OPACITY);
 }
 
 export function dashKeys(names: readonly string[]): Markup[] {

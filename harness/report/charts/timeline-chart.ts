@@ -1,8 +1,10 @@
 import type { Series } from "../../study/metric.js";
-import { COLOUR_SCALE, DASH_SCALE, OFFERED_OPACITY } from "./palette.js";
+import { evenlySpaced } from "../selection.js";
+import { BAND_OPACITY, COLOUR_SCALE, DASH_SCALE, OFFERED_OPACITY } from "./palette.js";
 import { type Encoding, type Layers, SHORT_NUMBERS } from "./svg.js";
 
 const MOST_STEPS = 120;
+const MOST_SAMPLES = 300;
 
 /** The line that holds what the link offered. It is the ground that the other lines are drawn over. */
 export const OFFERED_LINE = "link";
@@ -23,6 +25,7 @@ export function timelineLayers(unit: string): Layers {
     stack: null,
     axis: { title: unit, labelExpr: SHORT_NUMBERS },
   };
+  const color = { field: "side", type: "nominal", scale: COLOUR_SCALE } as const;
   return [
     {
       data: { name: "offered" },
@@ -30,12 +33,18 @@ export function timelineLayers(unit: string): Layers {
       encoding: { x, y },
     },
     {
+      data: { name: "bands" },
+      mark: { type: "rect", opacity: BAND_OPACITY },
+      encoding: { x, x2: { field: "toS" }, color },
+    },
+    {
       data: { name: "steps" },
       mark: { type: "line", strokeWidth: 1.5, strokeJoin: "round" },
       encoding: {
         x,
         y,
-        color: { field: "side", type: "nominal", scale: COLOUR_SCALE },
+        color,
+        order: { field: "order", type: "quantitative" },
         strokeDash: { field: "line", type: "nominal", scale: DASH_SCALE },
       },
     },
@@ -76,4 +85,16 @@ export function vertices(points: readonly Step[]): { timeS: number; value: numbe
     ...steps.map(([timeS, value], index) => ({ timeS: ((steps[index - 1]?.[0] ?? 0) + timeS) / 2, value })),
     { timeS: last[0], value: last[1] },
   ];
+}
+
+/** The corners of a series' line, in the order in which they are joined. */
+export function cornersOf({ points, shape }: Series): { timeS: number; value: number }[] {
+  if (shape === undefined) return vertices(points);
+  if (shape === "samples")
+    return evenlySpaced(points, MOST_SAMPLES).map(([timeS, value]) => ({ timeS, value }));
+  const changes = points.filter(([, value], index) => points[index + 1]?.[1] !== value);
+  return coarsened(changes, MOST_STEPS).flatMap(([timeS, value], index, steps) => [
+    { timeS: steps[index - 1]?.[0] ?? 0, value },
+    { timeS, value },
+  ]);
 }

@@ -2,9 +2,9 @@ import type { Trial } from "../../results/trial.js";
 import { setsOf } from "../../study/cells.js";
 import type { Levels } from "../../study/factor.js";
 import { poolsOf } from "../../study/pools.js";
-import { colourKeys, DASHES, dashKeys, offeredKey } from "../charts/palette.js";
+import { bandKey, colourKeys, DASHES, dashKeys, offeredKey } from "../charts/palette.js";
 import { type Painter, painterOf } from "../charts/svg.js";
-import { OFFERED_LINE, offeredSteps, timelineLayers, vertices } from "../charts/timeline-chart.js";
+import { cornersOf, OFFERED_LINE, offeredSteps, timelineLayers } from "../charts/timeline-chart.js";
 import { foremostGroups, groupKey } from "../groups.js";
 import { html, leftOut, type Markup } from "../markup.js";
 import type { Page, Section } from "../page.js";
@@ -101,18 +101,27 @@ async function timeline(
     // Sides that differ in their link have no one ground, and each gets a line of its own.
     const offered = sharesLink(page) ? offeredSteps(links) : [];
     const alike = offered.length === 0 ? all : all.filter((each) => !links.includes(each));
+    if (alike.length === 0) continue;
     const lines = [...new Set(alike.map(({ line }) => line))];
     const steps = alike
-      .map(({ side, line, points }) => ({ side, line: lines.indexOf(line), points }))
+      .map((each) => ({ each, side: each.side, line: lines.indexOf(each.line) }))
       .filter(({ line }) => line < DASHES.length)
-      .flatMap(({ side, line, points }) => vertices(points).map((vertex) => ({ ...vertex, side, line })));
+      .flatMap(({ each, side, line }) =>
+        cornersOf(each).map((corner, order) => ({ ...corner, side, line, order })),
+      );
+    const bands = all.flatMap(({ side, bands }) =>
+      (bands?.spans ?? []).map(([timeS, toS]) => ({ timeS, toS, side })),
+    );
+    const bandKeys = all.flatMap(({ side, bands }) =>
+      bands?.spans.length ? [bandKey([bands.name, names[side]].filter(Boolean).join(", "), side)] : [],
+    );
     const chart = await painterFor(all[0].unit)(
-      { steps, offered },
+      { steps, offered, bands },
       `${capitalised(name)} over time: ${heading}`,
     );
     const rest = lines.slice(DASHES.length);
     panels.push(html`<div class="panel"><h4>${capitalised(name)}</h4>${chart}
-${(lines.length > 1 || offered.length > 0) && html`<p class="legend">${dashKeys(lines)}${offered.length > 0 && offeredKey("what the link offered")}${rest.length > 0 && `not drawn: ${listed(rest)}`}</p>`}</div>`);
+${(lines.length > 1 || offered.length > 0 || bandKeys.length > 0) && html`<p class="legend">${dashKeys(lines)}${offered.length > 0 && offeredKey("what the link offered")}${bandKeys}${rest.length > 0 && `not drawn: ${listed(rest)}`}</p>`}</div>`);
   }
   const folders = trials.map((trial) => html`<code>${evidenceFolder(trial)}</code>`);
   return html`<figure><figcaption><h3>${heading}</h3><p class="legend">${colourKeys(names)}</p>

@@ -53,14 +53,28 @@ pub fn cpu_ns(pid: i32) -> Option<u64> {
     found.then(|| time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64)
 }
 
-fn switches_by_thread(pid: i32) -> Map<String, Value> {
+fn thread_ids(pid: i32) -> impl Iterator<Item = String> {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    threads
-        .filter_map(|thread| {
-            let id = thread.file_name().into_string().ok()?;
+    threads.filter_map(|thread| thread.file_name().into_string().ok())
+}
+
+fn switches_by_thread(pid: i32) -> Map<String, Value> {
+    thread_ids(pid)
+        .filter_map(|id| {
             let status = read(format!("/proc/{pid}/task/{id}/status"))?;
             let voluntary = number_after(&status, "voluntary_ctxt_switches")?;
             Some((id, json!(voluntary + number_after(&status, "nonvoluntary_ctxt_switches")?)))
+        })
+        .collect()
+}
+
+/// The name and the nanoseconds on a CPU of each thread.
+fn thread_times(pid: i32) -> Vec<(String, u64)> {
+    thread_ids(pid)
+        .filter_map(|id| {
+            let name = read(format!("/proc/{pid}/task/{id}/comm"))?.trim_end().to_owned();
+            let schedstat = read(format!("/proc/{pid}/task/{id}/schedstat"))?;
+            Some((name, schedstat.split_whitespace().next()?.parse().ok()?))
         })
         .collect()
 }
@@ -83,6 +97,7 @@ pub fn describe(pid: i32) -> Option<Value> {
         "peakMemoryBytes": field("status", "VmHWM").map(|kib| kib * 1024),
         "diskReadBytes": field("io", "read_bytes"),
         "switches": switches_by_thread(pid),
+        "threads": thread_times(pid),
     }))
 }
 

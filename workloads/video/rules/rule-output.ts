@@ -1,6 +1,6 @@
+import { type Deferred, deferred } from "../../../harness/deferred.js";
 import { describeExit, type Process } from "../../../harness/process.js";
 import { quoted } from "../../../harness/study/quoted.js";
-import { type Deferred, deferred } from "../../../harness/waiting.js";
 import { hostMessageIn } from "./host-message.js";
 
 const MOST_LINE_CHARACTERS = 1024 * 1024;
