@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -7,6 +8,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{bench,cli,clients,harness,servers,workloads}/**/*.test.ts"],
+          maxWorkers: availableParallelism(),
           testTimeout: 60_000,
         },
       },

@@ -10,6 +10,7 @@ import { linkBurst, linkDelay, linkTrace } from "./link-truth.js";
 import { overhead } from "./overhead.js";
 import { firstReport, help } from "./start.js";
 import { autotuning, burstEffect } from "./stock-buffers.js";
+import { ladder, longPlayback, videoOverhead } from "./video.js";
 
 const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   help,
@@ -26,6 +27,9 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   "link-trace": linkTrace,
   "burst-effect": burstEffect,
   autotuning,
+  ladder,
+  "video-overhead": videoOverhead,
+  "long-playback": longPlayback,
 };
 
 const asked = process.argv.slice(2);

@@ -44,6 +44,17 @@ test.each([
   ["download --set chromium.build=full", /chromium\.build/],
   ["download --rounds 1000000", /100,?000/],
   ["download --size 2B --parallel 3", /more connections than bytes/],
+  ["video --client curl", /curl cannot play video/],
+  ["video --abr bolla", /"bolla".*"bola"/s],
+  ["video --ladder 20+40", /"20".*ambiguous/s],
+  ["video --chunk 1.25s", /"1\.25s" is no whole number of frames/],
+  ["video --resolution 641x360", /"641x360" has an odd side/],
+  ["video --source missing.mp4", /missing\.mp4/],
+  ["video --abr rb --reservoir 2s", /reservoir.*needs --abr bb/],
+  ["video --set abr.horizon=3", /abr\.horizon.*a rule of your own/],
+  ["video --set dashjs.bufferToKeep=5", /no setting.*"dashjs\.streaming\.buffer\.bufferToKeep"/s],
+  ["video --set dashjs.streaming.buffer.bufferToKeep=5s", /"5s".*a bare number/],
+  ["video --set dashjs.streaming.abr.rules.bolaRule.active=true", /needs --abr bola/],
   ["downlod", /downlod.*download/s],
   ["study frist-look", /"frist-look".*first-look/s],
   ["study missing.yaml", /missing\.yaml/],
@@ -107,4 +118,42 @@ test("--dry-run spells a study out and touches nothing", async () => {
   // Four trials take 100 s each on the slow link.
   expect(plan.durationMs / 1000).toBeCloseTo(400, -2);
   expect(plan.layersToBuild).toContain("nginx");
+});
+
+const manifestOf = (type, inSet, codecs) => `<MPD type="${type}" mediaPresentationDuration="PT2S"><Period>
+<AdaptationSet mimeType="video/mp4">${inSet}<Representation id="v" bandwidth="1000000" codecs="${codecs}">
+<SegmentTemplate duration="2" initialization="init.mp4" media="$Number$.m4s"/></Representation></AdaptationSet></Period></MPD>`;
+
+test.each([
+  [/HLS/, "#EXTM3U\n#EXT-X-VERSION:3\n"],
+  [
+    /DRM/,
+    manifestOf(
+      "static",
+      '<ContentProtection schemeIdUri="urn:mpeg:dash:mp4protection:2011"/>',
+      "avc1.42c01e",
+    ),
+  ],
+  [/live/, manifestOf("dynamic", "", "avc1.42c01e")],
+  [
+    /1\.m4s/,
+    manifestOf("static", "<BaseURL>gone/</BaseURL>", "avc1.42c01e").replace("init.mp4", "../init.mp4"),
+  ],
+  [/cdn\.example/, manifestOf("static", "<BaseURL>https://cdn.example/</BaseURL>", "avc1.42c01e")],
+  [
+    /chromium lacks the video codec "hvc1\.1\.6\.L93\.B0" \(HEVC\)/,
+    manifestOf("static", "", "hvc1.1.6.L93.B0"),
+  ],
+])("a manifest is refused before any set-up: %s", async (message, text) => {
+  await expectRefusal(["video", "--manifest", "a.mpd"], message, {
+    "1.m4s": "x",
+    "a.mpd": text,
+    "init.mp4": "x",
+  });
+});
+
+test("a rule that cannot be loaded is refused before any set-up", async () => {
+  await expectRefusal(["video", "--abr", "a.js"], /a\.js.*choose/s, {
+    "a.js": "export const pick = () => 0;",
+  });
 });

@@ -57,12 +57,16 @@ export function trialsIn(dir) {
   return lines.map((line) => JSON.parse(line));
 }
 
-/** Runs a download study that has to succeed. */
-export async function download(words, ...more) {
+/** Runs a study that has to end with this status. */
+export async function study(status, words, ...more) {
   const dir = join(newFolder(), "run");
-  const result = await quicgap(`download ${words}`, ...more, "--out", dir);
-  if (result.status !== 0) throw new Error(`exit ${result.status}\n${result.stderr}`);
+  const result = await quicgap(words, ...more, "--out", dir);
+  if (result.status !== status) throw new Error(`exit ${result.status}\n${result.stderr}`);
   return { ...result, dir, trials: trialsIn(dir) };
+}
+
+export function download(words, ...more) {
+  return study(0, `download ${words}`, ...more);
 }
 
 export function until(condition) {

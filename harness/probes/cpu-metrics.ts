@@ -45,7 +45,7 @@ export const cpuMetrics: readonly Metric[] = [
     "receiverNetworkCpuS",
     "receiver CPU for the network",
     "s",
-    "the part of receiverCpuS in a browser's network process or thread and in the kernel's receive thread",
+    "the part of receiverCpuS in the client's network process or thread and in the kernel's receive thread",
   ),
   cost("receiverOtherCpuS", "receiver CPU for the rest", "s", "receiverCpuS less receiverNetworkCpuS"),
   load("networkProcessCpuPercent", "network process CPU", "the client's network process alone"),

@@ -7,7 +7,7 @@ import type { Schema, Study } from "../study/study.js";
 
 /** With its unit, since metrics may share a title: "goodput Mbit/s". */
 export function metricHeading({ title, unit }: Metric): string {
-  return title.includes(unit) ? title : `${title} ${unit}`;
+  return title.split(" ").includes(unit) ? title : `${title} ${unit}`.trimEnd();
 }
 
 /** "Mbit/s, higher is better". */

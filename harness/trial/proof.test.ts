@@ -42,6 +42,21 @@ describe("a trial's proof", () => {
     );
   });
 
+  it("lets a client that may ask again do so, on any connection, if one answer was whole", () => {
+    const part = { ...a, status: 206 };
+    const objectionTo = (server: Served[]) =>
+      prove(
+        { protocol: "h3", wanted: [part] },
+        { name: "tool", exchanges: [part] },
+        { name: "daemon", exchanges: server },
+      ).objection;
+    const cut = { ...part, bodyBytes: 4, connection: "0" };
+    expect(objectionTo([cut, part])).toBeNull();
+    expect(objectionTo([cut, cut])).toBe("daemon counted 4 of the 10 bytes of https://a.test/f");
+    expect(objectionTo([a])).toBe("daemon saw status 200 for https://a.test/f");
+    expect(objectionTo([{ ...b, protocol: "h2" }, part])).toMatch(/used HTTP\/2/);
+  });
+
   it("reports a fallback that only the server saw, and no protocol where nobody saw one", () => {
     expect(proofOf([a, b], [a, b, { ...b, protocol: "h2" }]).observedProtocol).toBe("h2");
     expect(proofOf([], [])).toMatchObject({ witnesses: [], observedProtocol: null });
