@@ -2,10 +2,15 @@ import type { Levels } from "../study/factor.js";
 import type { Account, Host } from "./host.js";
 import type { LinkPlan } from "./link-plan.js";
 
-/** A name and an address of the sender, with a certificate of its own. It is served on port 443. */
+/** A name and an address of the sender, with a certificate of its own. */
 export interface Origin {
   readonly hostname: string;
+  /** Origins of one name share an address, and so do all that are to share a connection. */
   readonly address: string;
+  /** By default 443. */
+  readonly port?: number;
+  /** Set on the one, if any, to which a client sends requests for names that the lab does not have. */
+  readonly isFallback?: boolean;
   readonly certificatePem: string;
   readonly keyPem: string;
 }

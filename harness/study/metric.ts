@@ -11,6 +11,8 @@ export interface Metric {
   readonly better?: "higher" | "lower";
   /** Compared by difference, since a ratio with zero means nothing. */
   readonly canBeZero?: boolean;
+  /** Both trials of a pair should have the same value, and a comparison warns where they do not. */
+  readonly sameInPair?: boolean;
   /** Shown in the terminal's table and in the report's first one. */
   readonly prominent?: boolean;
   /** Factors to chart it against, where the study varies them and they have an axis. */

@@ -11,9 +11,20 @@ export interface Schema {
   readonly families?: readonly FactorFamily[];
   /** The first is the one that gates, stopping and the headline look at by default. */
   readonly metrics: readonly Metric[];
+  readonly across?: Across;
   readonly defaultCompare: string;
   /** Why a cell cannot be run, if it cannot. */
   unsupported(settings: Levels): string | undefined;
+}
+
+/** For a factor whose levels are a sample of many, such as sites: results show how the gap is spread over them. */
+export interface Across {
+  /** Each of its levels is one of the many, and so is each member of a group. Its name is their noun. */
+  readonly factor: string;
+  /** Those whose ratios' distributions are drawn. */
+  readonly metrics: readonly string[];
+  /** Metrics that describe a level and not a protocol, such as its size. */
+  readonly shapes: readonly string[];
 }
 
 /** The files of a folder. Each makes cells of its own, with its level as the setting of `factor`. */

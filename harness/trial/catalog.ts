@@ -79,6 +79,7 @@ export function schemaOf(catalog: Catalog): Schema {
       ...ownFactors("client", clients),
       ...ownFactors("server", servers),
     ],
+    ...(workload.across && { across: workload.across }),
     ...(workload.families && { families: workload.families }),
     metrics: [...workload.metrics, ...probes.flatMap((probe) => probe.metrics)].map((metric) =>
       workload.prominent && !workload.metrics.includes(metric)

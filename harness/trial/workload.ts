@@ -3,10 +3,12 @@ import type { Evidence } from "../results/evidence.js";
 import type { Disclosure } from "../results/run.js";
 import type { Factor, FactorFamily, Levels } from "../study/factor.js";
 import type { Metric, Series } from "../study/metric.js";
+import type { Across } from "../study/study.js";
 import type { Layer } from "../toolbox/layer.js";
 import type { Client } from "./client.js";
 import type { Exchange, TrialContext } from "./plugin.js";
 import type { Reading } from "./reading.js";
+import type { Waterfall } from "./waterfall.js";
 
 export interface Wanted {
   readonly url: string;
@@ -55,6 +57,7 @@ export interface Workload {
   readonly browserFactors: readonly Factor[];
   /** Metrics of the probes that its tables show beside its own, in place of the usual ones. */
   readonly prominent?: readonly string[];
+  readonly across?: Across;
   readonly families?: readonly FactorFamily[];
   /** The first is its headline. */
   readonly metrics: readonly Metric[];
@@ -83,4 +86,6 @@ export interface Workload {
   /** Undefined where its evidence is missing. */
   read(evidence: Evidence): WorkloadReading | undefined;
   series(evidence: Evidence): Series[];
+  /** Undefined where its evidence is missing. */
+  waterfall?(evidence: Evidence): Waterfall | undefined;
 }

@@ -67,6 +67,7 @@ export const nginx: Server = {
 
     let saved = "";
     return {
+      hangUp: () => Promise.reject(new Error("nginx was not started for a second visit")),
       async served() {
         const log = (await sender.readFile(`${FOLDER}/access.log`)) ?? "";
         evidence.add("access.log", log.slice(saved.length));
