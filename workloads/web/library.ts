@@ -1,0 +1,36 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { cacheHome } from "../../harness/toolbox/cache.js";
+
+/** Not one of the cache's folders: a site cannot be recorded again as it was, so `clean` leaves it. */
+export function sitesFolder(): string {
+  return join(cacheHome(), "quicgap-sites");
+}
+
+/** The folder of a mirror or of a group of them: `shop`, `top-100`, `top-100/example.com`. */
+export function sitePath(name: string): string | undefined {
+  const parts = name.replace(/\/$/, "").split("/");
+  // A leading dot is a way out, or a site that is still being written.
+  if (parts.length > 2 || parts.some((part) => part === "" || part.startsWith("."))) return undefined;
+  const path = join(sitesFolder(), ...parts);
+  try {
+    const isInsideMirror =
+      parts.length === 2 && statSync(join(path, "..", "mirror.json"), { throwIfNoEntry: false });
+    return statSync(path).isDirectory() && !isInsideMirror ? path : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function entries(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** Mirrors and groups. The members of a group are too many to list. */
+export function siteNames(): string[] {
+  return entries(sitesFolder()).filter((name) => sitePath(name) !== undefined);
+}
