@@ -1,10 +1,11 @@
 import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { cacheHome } from "../../harness/toolbox/cache.js";
 
 /** Not one of the cache's folders: a site cannot be recorded again as it was, so `clean` leaves it. */
 export function sitesFolder(): string {
-  return join(cacheHome(), "quicgap-sites");
+  const { XDG_DATA_HOME } = process.env;
+  return XDG_DATA_HOME ? resolve(XDG_DATA_HOME, "quicgap", "sites") : join(cacheHome(), "quicgap-sites");
 }
 
 /** The folder of a mirror or of a group of them: `shop`, `top-100`, `top-100/example.com`. */
