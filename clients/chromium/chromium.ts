@@ -1,9 +1,7 @@
-import { type Client, LARGE_MEDIA_QUOTA_MIB } from "../../harness/trial/client.js";
+import type { Client } from "../../harness/trial/client.js";
 import { versionText } from "../../harness/trial/version.js";
 import { prepareDownloads } from "./downloads.js";
-import { buildFactor, buildOf, canSandbox, launch } from "./launch.js";
-
-const QUOTA_FLAG = `--mse-video-buffer-size-limit-mb=${LARGE_MEDIA_QUOTA_MIB}`;
+import { buildFactor, buildOf, canSandbox, launch, QUOTA_FLAG } from "./launch.js";
 
 export const chromium: Client = {
   name: "chromium",
@@ -13,6 +11,7 @@ export const chromium: Client = {
   startMs: 1500,
   quietMs: 200,
   networkProcess: /--utility-sub-type=network\.mojom\.NetworkService/,
+  hasDevTools: true,
   media: {
     codecs: ["avc1", "avc3", "vp8", "vp9", "vp09", "av01", "mp4a", "opus", "vorbis", "flac"],
     largeQuota: {
@@ -30,13 +29,12 @@ export const chromium: Client = {
   },
   disclose: (settings) => ({
     notes: [
-      `Chromium ran as Debian's ${buildOf(settings).title}, with a fresh profile for each trial. It was told each origin's protocol beforehand.`,
+      `Chromium ran as Debian's ${buildOf(settings).title}, with a fresh profile for each trial. Unless a factor says otherwise, it was told each origin's protocol beforehand.`,
       ...(canSandbox()
         ? []
         : ["Chromium ran in its container without a sandbox of its own, which AppArmor refuses."]),
     ],
   }),
   save: async (trial, urls, folder) => prepareDownloads(await launch(trial), urls, folder),
-  openPage: async (trial, options) =>
-    (await launch(trial, options?.largeMediaQuota ? [QUOTA_FLAG] : [])).page,
+  openPage: async (trial, options) => (await launch(trial, options)).page,
 };

@@ -5,10 +5,12 @@ import { hostSysctl } from "../../harness/lab/tuning.js";
 import { type Factor, type Levels, settingOf } from "../../harness/study/factor.js";
 import { choiceFactor } from "../../harness/study/factor-kinds.js";
 import { baseLayer, type Layer } from "../../harness/toolbox/layer.js";
+import { LARGE_MEDIA_QUOTA_MIB, type PageOptions } from "../../harness/trial/client.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import { attach } from "../browser/connection.js";
 
 const FOLDER = `${SCRATCH}/chromium`;
+export const QUOTA_FLAG = `--mse-video-buffer-size-limit-mb=${LARGE_MEDIA_QUOTA_MIB}`;
 
 export interface Build {
   readonly title: string;
@@ -55,12 +57,22 @@ export function canSandbox(): boolean {
   return hostSysctl("kernel.apparmor_restrict_unprivileged_userns") !== "1";
 }
 
-function networkFlags({ settings, origins, lab }: TrialContext): string[] {
-  const rules = [...origins.map(({ hostname, address }) => `MAP ${hostname} ${address}`), "MAP * ~NOTFOUND"];
+function quicFlag({ settings, origins }: TrialContext, { discovers }: PageOptions): string {
+  if (settingOf(settings, protocolFactor) !== "h3") return "--disable-quic";
+  // Naming a host also lets QUIC use a certificate of the lab's. With a port that is never used, it does only that.
+  const named = origins.map(({ hostname, port = 443 }) => `${hostname}:${discovers ? 1 : port}`);
+  const isEvery = !discovers && origins.some(({ isFallback }) => isFallback);
+  return `--origin-to-force-quic-on=${[...new Set(named), ...(isEvery ? ["*"] : [])].join(",")}`;
+}
+
+function networkFlags(trial: TrialContext, options: PageOptions): string[] {
+  const { origins, lab } = trial;
+  const rules = [
+    ...new Set(origins.map(({ hostname, address }) => `MAP ${hostname} ${address}`)),
+    `MAP * ${origins.find(({ isFallback }) => isFallback)?.address ?? "~NOTFOUND"}`,
+  ];
   return [
-    settingOf(settings, protocolFactor) === "h3"
-      ? `--origin-to-force-quic-on=${origins.map(({ hostname }) => `${hostname}:443`).join(",")}`
-      : "--disable-quic",
+    quicFlag(trial, options),
     `--host-resolver-rules=${rules.join(",")}`,
     `--ignore-certificate-errors-spki-list=${lab.trust.publicKeyHash}`,
     "--no-proxy-server",
@@ -69,14 +81,15 @@ function networkFlags({ settings, origins, lab }: TrialContext): string[] {
 
 export async function launch(
   trial: TrialContext,
-  flags: readonly string[] = [],
+  options: PageOptions = {},
 ): Promise<{ browser: Browser; page: Page }> {
   const { defaultArgs } = await import("puppeteer-core");
   const { PipeTransport } = await import("puppeteer-core/internal/node/PipeTransport.js");
   const { layer, binary, headless } = buildOf(trial.settings);
   const args = [
-    ...networkFlags(trial),
-    ...flags,
+    ...networkFlags(trial, options),
+    ...(options.largeMediaQuota ? [QUOTA_FLAG] : []),
+    ...(options.sharesProcess ? ["--disable-site-isolation-trials"] : []),
     "--remote-debugging-pipe",
     "--disable-gpu",
     ...(canSandbox() ? [] : ["--no-sandbox"]),

@@ -2,7 +2,7 @@ import { type Client, LARGE_MEDIA_QUOTA_MIB } from "../../harness/trial/client.j
 import { versionText } from "../../harness/trial/version.js";
 import { prepareDownloads } from "./downloads.js";
 import { BINARY, launch, layer } from "./launch.js";
-import { preferenceLines } from "./preferences.js";
+import { DISCOVERING, preferenceLines } from "./preferences.js";
 
 const LARGE_QUOTA = { "media.mediasource.eviction_threshold.video": LARGE_MEDIA_QUOTA_MIB * 2 ** 20 };
 
@@ -30,10 +30,16 @@ export const firefox: Client = {
   },
   disclose: () => ({
     notes: [
-      "Firefox ran headless, with a fresh profile for each trial. It was told each origin's protocol beforehand, and its fallback from HTTP/3 was off.",
+      "Firefox ran headless, with a fresh profile for each trial. Unless a factor says otherwise, it was told each origin's protocol beforehand, and its fallback from HTTP/3 was off.",
     ],
   }),
   save: async (trial, urls, folder) =>
     prepareDownloads(await launch(trial, { "browser.download.dir": folder }), urls),
-  openPage: async (trial, options) => (await launch(trial, options?.largeMediaQuota ? LARGE_QUOTA : {})).page,
+  openPage: async (trial, options) =>
+    (
+      await launch(trial, {
+        ...(options?.largeMediaQuota && LARGE_QUOTA),
+        ...(options?.discovers && DISCOVERING),
+      })
+    ).page,
 };

@@ -14,6 +14,8 @@ const ALWAYS: Preferences = {
   "browser.newtabpage.enabled": false,
   // Timings are otherwise rounded to a millisecond, and blurred.
   "privacy.reduceTimerPrecision": false,
+  // Chromium's headless shell asks for none either.
+  "browser.chrome.site_icons": false,
   // The lab has no resolver and no way out, so these would only fail, again and again.
   "network.dns.native_https_query": false,
   "network.trr.mode": 5,
@@ -30,13 +32,20 @@ function forProtocol(protocol: Protocol, origins: readonly Origin[]): Preference
     "network.http.http3.enable": true,
     "network.http.http3.disable_when_third_party_roots_found": false,
     "network.http.http3.alt-svc-mapping-for-testing": origins
-      .map(({ hostname }) => `${hostname};h3=:443`)
+      .map(({ hostname, port = 443 }) => `${hostname};h3=:${port}`)
       .join(","),
     "network.http.http3.force-use-alt-svc-mapping-for-testing": true,
     // Or it falls back to HTTP/2 when the handshake takes more than 100 ms.
     "network.http.http3.backup_timer_delay": 0,
   };
 }
+
+/** Undoes what makes it use HTTP/3 from the first request. */
+export const DISCOVERING: Preferences = {
+  "network.http.http3.alt-svc-mapping-for-testing": "",
+  "network.http.http3.force-use-alt-svc-mapping-for-testing": false,
+  "network.http.http3.backup_timer_delay": 100,
+};
 
 export function preferenceLines(preferences: Preferences): string {
   return Object.entries(preferences)

@@ -4,10 +4,12 @@ import { baseLayer } from "../toolbox/layer.js";
 import { type Host, SCRATCH } from "./host.js";
 import type { Trust } from "./lab.js";
 
+const LONGEST_COMMON_NAME = 64;
+
 /** A certificate authority that lives for one run. Its keys are never written to a disk. */
 export interface Authority {
   readonly trust: Trust;
-  issue(hostname: string): Promise<{ certificatePem: string; keyPem: string }>;
+  issue(hostnames: readonly string[]): Promise<{ certificatePem: string; keyPem: string }>;
 }
 
 function newKey(): { pem: string; publicKey: KeyObject } {
@@ -49,13 +51,17 @@ export async function createAuthority(host: Host): Promise<Authority> {
   const publicKey = key.publicKey.export({ type: "spki", format: "der" });
   return {
     trust: { authorityPem, publicKeyHash: createHash("sha256").update(publicKey).digest("base64") },
-    issue: async (hostname) => ({
+    issue: async (hostnames) => ({
       keyPem: key.pem,
       certificatePem: await certify(
         host,
-        hostname,
+        (hostnames[0] ?? "").slice(-LONGEST_COMMON_NAME),
         ["-key", paths.key, "-CA", paths.authority, "-CAkey", paths.authorityKey],
-        ["basicConstraints=CA:FALSE", `subjectAltName=DNS:${hostname}`, "extendedKeyUsage=serverAuth"],
+        [
+          "basicConstraints=CA:FALSE",
+          `subjectAltName=${hostnames.map((name) => `DNS:${name}`).join()}`,
+          "extendedKeyUsage=serverAuth",
+        ],
       ),
     }),
   };

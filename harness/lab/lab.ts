@@ -15,6 +15,13 @@ export interface Origin {
   readonly keyPem: string;
 }
 
+/** Origins under names of a workload's choosing. The lab adds a fallback for all other names. */
+export interface NamedOrigins {
+  readonly places: readonly { readonly hostname: string; readonly port: number }[];
+  /** Gives them one address and one certificate, so that a browser may put them on one connection. */
+  readonly areShared: boolean;
+}
+
 /** What a client needs in order to trust the lab's origins. */
 export interface Trust {
   readonly authorityPem: string;
@@ -69,7 +76,7 @@ export interface Lab extends AsyncDisposable {
   readonly cores: Readonly<Record<Account, readonly number[]>>;
   /** What could not be done as it should be. Empty at full fidelity. */
   readonly fidelityNotes: readonly string[];
-  origins(count: number): Promise<Origin[]>;
+  origins(wanted: number | NamedOrigins): Promise<Origin[]>;
   /** Gives the cell's link, with an empty queue, and its kernel settings. */
   configure(settings: Levels, plan: LinkPlan): Promise<LiveLink>;
   wireCounters(): Promise<WireCounters>;

@@ -7,6 +7,8 @@ import { RUN_FILES } from "./files.js";
 export interface Evidence {
   /** Undefined if it is not there. */
   text(name: string): string | undefined;
+  /** For a file that is no text. */
+  bytes(name: string): Uint8Array | undefined;
 }
 
 /** A JSON file of the evidence. Its name and its shape are declared once, for both writer and reader. */
@@ -33,6 +35,7 @@ export function evidencePath(runDir: string, trialId: string): string {
 /** Collects evidence in memory, so that no disk is touched during a trial and a full one fails none. */
 export class EvidenceBuffer implements Evidence {
   private readonly files = new Map<string, string>();
+  private readonly binaries = new Map<string, Uint8Array>();
 
   /** Appends to the file. */
   add(name: string, text: string): void {
@@ -43,13 +46,22 @@ export class EvidenceBuffer implements Evidence {
     return this.files.get(name);
   }
 
+  setBytes(name: string, bytes: Uint8Array): void {
+    this.binaries.set(name, bytes);
+  }
+
+  bytes(name: string): Uint8Array | undefined {
+    return this.binaries.get(name);
+  }
+
   /** Replaces whatever an interrupted attempt at the same trial left. */
   store(runDir: string, trialId: string): void {
     const folder = evidencePath(runDir, trialId);
     try {
       rmSync(folder, { recursive: true, force: true });
       mkdirSync(folder, { recursive: true });
-      for (const [name, text] of this.files) writeFileSync(join(folder, name), text);
+      for (const [name, content] of [...this.files, ...this.binaries])
+        writeFileSync(join(folder, name), content);
     } catch (error) {
       rmSync(folder, { recursive: true, force: true });
       throw writeFailure(folder, error);
@@ -60,13 +72,16 @@ export class EvidenceBuffer implements Evidence {
 export function storedEvidence(runDir: string, trialId: string): Evidence {
   const folder = evidencePath(runDir, trialId);
   return {
-    text(name) {
-      try {
-        return readFileSync(`${folder}/${name}`, "utf8");
-      } catch {
-        // Runs are often passed on without their bulky evidence.
-        return undefined;
-      }
-    },
+    text: (name) => unlessMissing(() => readFileSync(`${folder}/${name}`, "utf8")),
+    bytes: (name) => unlessMissing(() => readFileSync(`${folder}/${name}`)),
   };
+}
+
+/** Runs are often passed on without their bulky evidence. */
+function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
 }

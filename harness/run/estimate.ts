@@ -35,7 +35,14 @@ export function estimate(job: Job): Estimate {
     trialCount,
     durationMs: roundMs * rounds,
     contentBytes: catalog.workload.contentBytes(plan.cells.map(({ settings }) => settings)),
-    resultBytes: REPORT_BYTES + trialCount * BYTES_PER_TRIAL,
+    resultBytes:
+      REPORT_BYTES +
+      rounds *
+        sum(
+          plan.cells.map(
+            ({ settings }) => BYTES_PER_TRIAL + (catalog.workload.evidenceBytes?.(settings) ?? 0),
+          ),
+        ),
   };
 }
 

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { codeOf, InputError } from "../errors.js";
-import type { Factor } from "./factor.js";
+import type { Factor, Member } from "./factor.js";
 import { type InputKind, linkedLevel, openInputLink, takeInput } from "./input-intake.js";
 import { parseInputLevel } from "./input-level.js";
 import { storedInput } from "./input-store.js";
@@ -13,6 +13,12 @@ export interface InputDeclaration
     Pick<Factor<string>, "name" | "help" | "defaults" | "only" | "axis"> {
   /** Built-in levels, each with its label. They are read in any letter case, and tried before paths. */
   readonly words?: Readonly<Record<string, string>>;
+  /** More of those, too many for help to list. */
+  readonly moreWords?: Readonly<Record<string, string>>;
+  /** Files that the user has put away under names. Those are tried after paths. */
+  readonly library?: { pathOf(name: string): string | undefined; names(): string[] };
+  /** For levels that may stand for several. `key` names a member in a cell's `factors`. */
+  readonly groups?: { readonly key: string; membersOf(level: string): Member[] | undefined };
 }
 
 /** True also for what cannot be opened, so that the error is about that. */
@@ -27,9 +33,13 @@ function namesSomething(text: string, folder: string): boolean {
   }
 }
 
-function refusalOf({ name, noun, words = {} }: InputDeclaration, text: string, folder: string): InputError {
-  const known = Object.keys(words);
-  const guess = nearest(text, known);
+function refusalOf(
+  { name, noun, words = {}, moreWords = {}, library }: InputDeclaration,
+  text: string,
+  folder: string,
+): InputError {
+  const known = [...Object.keys(words), ...(library?.names() ?? [])];
+  const guess = nearest(text, [...known, ...Object.keys(moreWords)]);
   const suggestion = guess === undefined ? [] : [`Did you mean ${quoted(guess)}?`];
   if (known.length === 0 || /[/.]/.test(text)) {
     return new InputError(
@@ -47,8 +57,8 @@ function refusalOf({ name, noun, words = {} }: InputDeclaration, text: string, f
 
 /** A factor whose levels are words, or files that a run links to and does not copy. Its defaults are words. */
 export function inputFactor(declaration: InputDeclaration): Factor<string> {
-  const { name, help, defaults, only, axis, noun } = declaration;
-  const labels = new Map(Object.entries(declaration.words ?? {}));
+  const { name, help, defaults, only, axis, noun, library, groups } = declaration;
+  const labels = new Map(Object.entries({ ...declaration.words, ...declaration.moreWords }));
   const words = [...labels.keys()];
   const wordIn = (text: string): string | undefined =>
     words.find((word) => word.toLowerCase() === text.trim().toLowerCase());
@@ -58,6 +68,11 @@ export function inputFactor(declaration: InputDeclaration): Factor<string> {
     if (file === undefined) return level;
     return wordIn(file) === undefined ? file : `./${file}`;
   };
+  const fileLevel = (text: string, folder: string): string => {
+    const path = namesSomething(text, folder) ? pathOf(text, folder) : library?.pathOf(text);
+    if (path === undefined) throw refusalOf(declaration, text, folder);
+    return takeInput(declaration, path, text);
+  };
   return {
     name,
     help,
@@ -65,13 +80,13 @@ export function inputFactor(declaration: InputDeclaration): Factor<string> {
     ...(only && { only }),
     ...(axis && { axis }),
     files: {
-      words,
+      words: Object.keys(declaration.words ?? {}),
+      ...(groups && { memberKey: groups.key }),
       exists: namesSomething,
       resolve(text, folder) {
-        const word = wordIn(text);
-        if (word !== undefined) return { level: word };
-        if (!namesSomething(text, folder)) throw refusalOf(declaration, text, folder);
-        return { level: takeInput(declaration, pathOf(text, folder), text) };
+        const level = wordIn(text) ?? fileLevel(text, folder);
+        const members = groups?.membersOf(level);
+        return { level, ...(members && { members }) };
       },
       openLink: (runDir, level, sha256) => openInputLink(declaration, runDir, level, sha256),
       nameOf,

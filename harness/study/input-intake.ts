@@ -10,6 +10,8 @@ import { quoted } from "./quoted.js";
 export interface InputKind {
   /** What messages call such a file: "manifest". */
   readonly noun: string;
+  /** A folder is known by what `inspect` returns alone. */
+  readonly takesFolders?: boolean;
   /** Throws an `InputError` for a bad file. What it returns joins the hash. */
   inspect?(path: string, shownAs: string): string | undefined;
 }
@@ -26,11 +28,16 @@ function readInput(kind: InputKind, path: string, name: string, shownAs: string)
   const subject = `the ${kind.noun} ${quoted(shownAs)}`;
   const stamp = stampOf(path);
   try {
-    const reason = whyUnusable(path);
+    const isFolder = kind.takesFolders && statSync(path).isDirectory();
+    const reason = isFolder ? undefined : whyUnusable(path);
     if (reason !== undefined) throw new InputError(`${subject} ${reason}`);
     // Inspected first, so that a refusal does not wait for the hash.
     const facts = kind.inspect?.(path, shownAs);
-    const sha256 = sha256Of(path);
+    const sha256 = isFolder
+      ? createHash("sha256")
+          .update(facts ?? "")
+          .digest("hex")
+      : sha256Of(path);
     const hash =
       facts === undefined ? sha256 : createHash("sha256").update(sha256).update(facts).digest("hex");
     return { level: inputLevelText({ hash, name }), path, sha256, stamp };

@@ -5,11 +5,13 @@
 export interface InputLevel {
   readonly hash: string;
   readonly name: string;
+  /** For a part of the file or folder, which follows after a further slash. */
+  readonly member?: string;
 }
 
 const HASH_DIGITS = 12;
 // Runs are passed around, so a path that would lead out of the folder is none.
-const INPUT_LEVEL = /^inputs\/([0-9a-f]{12})\/(?!\.\.?$)([^/\\\0]+)$/;
+const INPUT_LEVEL = /^inputs\/([0-9a-f]{12})\/(?!\.\.?(?:$|\/))([^/\\\0]+)(?:\/(?!\.\.?$)([^/\0]+))?$/;
 
 /** The name is made to read back the same from a study file, and on a system that stores accents otherwise. */
 export function inputLevelText({ hash, name }: InputLevel): string {
@@ -18,6 +20,14 @@ export function inputLevelText({ hash, name }: InputLevel): string {
 }
 
 export function parseInputLevel(text: string): InputLevel | undefined {
-  const [, hash, name] = INPUT_LEVEL.exec(text) ?? [];
-  return hash === undefined || name === undefined ? undefined : { hash, name };
+  const [, hash, name, member] = INPUT_LEVEL.exec(text) ?? [];
+  return hash === undefined || name === undefined
+    ? undefined
+    : { hash, name, ...(member !== undefined && { member }) };
+}
+
+/** The level of the file or folder that a member's level is a part of. Any other level is itself. */
+export function wholeLevel(level: string): string {
+  const member = parseInputLevel(level)?.member;
+  return member === undefined ? level : level.slice(0, -member.length - 1);
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { InputError } from "../errors.js";
+import { wholeLevel } from "./input-level.js";
 
 /** A file that a study names, as it was when it was last checked. */
 export interface InputFile {
@@ -55,7 +56,7 @@ export function storeInput(level: string, load: () => InputFile, file?: InputFil
 }
 
 export function storedInput(level: string): InputFile {
-  const entry = entries.get(level);
+  const entry = entries.get(wholeLevel(level));
   if (entry === undefined) throw new InputError(`the run has no record of its file ${level}`);
   if (entry.file === undefined || entry.file.stamp !== stampOf(entry.file.path)) entry.file = entry.load();
   return entry.file;

@@ -58,22 +58,22 @@ function declaredFactor(name: Given, schema: Schema): Factor {
   throw placed(name, error);
 }
 
+function settingFrom(factor: Factor, text: string, folder: string): Setting {
+  const { files } = factor;
+  if (files === undefined) return { factor, level: factor.canonical(factor.parse(text)) };
+  const { level, members } = files.resolve(text, folder);
+  const key = files.memberKey;
+  return { factor, level, ...(members && key && { members: { factor: factor.name, key, files: members } }) };
+}
+
 function givenSetting(factor: Factor, given: Given, folder: string): Setting {
   const text = given.text.trim();
   if (text === "") throw errorAt(given, `a level of ${factor.name} is empty`);
-  const { files } = factor;
-  const { level, members } = at(
-    given,
-    () => files?.resolve(text, folder) ?? { level: factor.canonical(factor.parse(text)), members: undefined },
-  );
-  at(given, () => factor.check?.(level));
-  const key = files?.memberKey;
-  return {
-    factor,
-    level,
-    given,
-    ...(members && key && { members: { factor: factor.name, key, files: members } }),
-  };
+  return at(given, () => {
+    const setting = settingFrom(factor, text, folder);
+    factor.check?.(setting.level);
+    return { ...setting, given };
+  });
 }
 
 function ownName({ factor, level }: Setting): string {
@@ -81,7 +81,7 @@ function ownName({ factor, level }: Setting): string {
 }
 
 function defaultSettings(factor: Factor): Setting[] {
-  return factor.defaults.map((text) => ({ factor, level: factor.canonical(factor.parse(text)) }));
+  return factor.defaults.map((text) => settingFrom(factor, text, "."));
 }
 
 function readLevel(key: Given, draft: DraftLevel, schema: Schema, folder: string): CheckedLevel {

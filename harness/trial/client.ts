@@ -27,6 +27,10 @@ export interface MediaSupport {
 
 export interface PageOptions {
   readonly largeMediaQuota?: boolean;
+  /** It is not told which origins speak HTTP/3, and has to learn that from them. */
+  readonly discovers?: boolean;
+  /** Frames of other sites run in the page's process, so that one DevTools session sees all their requests. */
+  readonly sharesProcess?: boolean;
 }
 
 /** A workload asks for one of the optional capabilities, never for a name. */
@@ -39,6 +43,8 @@ export interface Client extends Program {
   readonly networkProcess?: RegExp;
   /** Matches the names of the threads that do its network work, if that has threads and no process. */
   readonly networkThread?: RegExp;
+  /** Whether its pages take Chrome's DevTools protocol. */
+  readonly hasDevTools?: boolean;
   /** For a client whose pages can play video. */
   readonly media?: MediaSupport;
   /** Gets ready to save each URL into `folder`, over one cold connection each. */

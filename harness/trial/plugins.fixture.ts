@@ -51,7 +51,7 @@ export function fakeWorkload(more: Partial<Workload> = {}): Workload {
     metrics: [metricNamed("speedMbps")],
     unsupported: () => undefined,
     estimateMs: () => 1000,
-    originCount: () => 1,
+    origins: () => 1,
     contentBytes: () => 0,
     makeContent: notUsed,
     disclose: () => ({}),

@@ -57,6 +57,20 @@ describe("a trial's proof", () => {
     expect(objectionTo([{ ...b, protocol: "h2" }, part])).toMatch(/used HTTP\/2/);
   });
 
+  it("takes a mix of protocols where one was allowed, if both ends agree on each response", () => {
+    const mixed = [{ ...a, protocol: "h2" }, b];
+    const proofAgainst = (server: Served[]) =>
+      prove(
+        { protocol: "h3", otherProtocol: "h2", wanted: mixed },
+        { name: "tool", exchanges: mixed },
+        { name: "daemon", exchanges: server },
+      );
+    expect(proofAgainst(mixed)).toMatchObject({ objection: null, observedProtocol: "h2+h3" });
+    expect(proofAgainst([a, b]).objection).toBe(
+      "tool got https://a.test/f over HTTP/2, and daemon did not send it so",
+    );
+  });
+
   it("reports a fallback that only the server saw, and no protocol where nobody saw one", () => {
     expect(proofOf([a, b], [a, b, { ...b, protocol: "h2" }]).observedProtocol).toBe("h2");
     expect(proofOf([], [])).toMatchObject({ witnesses: [], observedProtocol: null });

@@ -4,7 +4,7 @@ import type { Exchange } from "./plugin.js";
 import type { Served } from "./server.js";
 import type { Account } from "./workload.js";
 
-export interface Claim extends Omit<Account, "exchanges"> {
+export interface Claim extends Omit<Account, "exchanges" | "served"> {
   readonly protocol: string;
 }
 
@@ -22,7 +22,9 @@ export interface Proof {
 }
 
 function objectionOf(claim: Claim, { name, exchanges }: Testimony<Exchange>): string | undefined {
-  const other = exchanges.find(({ protocol }) => protocol !== claim.protocol);
+  const other = exchanges.find(
+    ({ protocol }) => protocol !== claim.protocol && protocol !== claim.otherProtocol,
+  );
   if (other) {
     return `${name} used ${protocolLabel(other.protocol)} in a trial that asked for ${protocolLabel(claim.protocol)}`;
   }
@@ -46,16 +48,33 @@ function connectionObjection(claim: Claim, { name, exchanges }: Testimony<Served
   return `${name} saw ${count} connection${count === 1 ? "" : "s"} instead of ${claim.connectionCount}`;
 }
 
+function disagreement(client: Testimony<Exchange>, server: Testimony<Served>): string | undefined {
+  const logged = new Set(server.exchanges.map(({ protocol, url }) => `${protocol} ${url}`));
+  const odd = client.exchanges.find(({ protocol, url }) => !logged.has(`${protocol} ${url}`));
+  return (
+    odd &&
+    `${client.name} got ${odd.url} over ${protocolLabel(odd.protocol)}, and ${server.name} did not send it so`
+  );
+}
+
+function observed(claim: Claim, exchanges: readonly Exchange[]): string | null {
+  const protocols = [...new Set(exchanges.map(({ protocol }) => protocol))].sort();
+  if (claim.otherProtocol !== undefined && protocols.length > 1) return protocols.join("+");
+  return protocols.find((protocol) => protocol !== claim.protocol) ?? protocols[0] ?? null;
+}
+
 /** A trial counts only if client and server each confirm the protocol and every byte. */
 export function prove(claim: Claim, client: Testimony<Exchange>, server: Testimony<Served>): Proof {
   const objections = {
     client: objectionOf(claim, client),
-    server: objectionOf(claim, server) ?? connectionObjection(claim, server),
+    server:
+      objectionOf(claim, server) ??
+      connectionObjection(claim, server) ??
+      (claim.otherProtocol && disagreement(client, server)),
   };
-  const protocols = [...client.exchanges, ...server.exchanges].map(({ protocol }) => protocol);
   return {
     witnesses: Object.entries(objections).flatMap(([witness, objection]) => (objection ? [] : [witness])),
-    observedProtocol: protocols.find((protocol) => protocol !== claim.protocol) ?? protocols[0] ?? null,
+    observedProtocol: observed(claim, [...client.exchanges, ...server.exchanges]),
     objection: objections.client ?? objections.server ?? null,
   };
 }

@@ -8,19 +8,18 @@ import { EvidenceBuffer } from "../results/evidence.js";
 import type { Trial } from "../results/trial.js";
 import { settingOf } from "../study/factor.js";
 import type { PlannedTrial } from "../study/plan.js";
-import { pollFor, unlessAborted, within } from "../waiting.js";
+import { unlessAborted, within } from "../waiting.js";
 import { type Catalog, programsOf } from "./catalog.js";
 import { type Measured, measure } from "./measure.js";
 import { startOwn } from "./own-process.js";
 import type { TrialContext } from "./plugin.js";
 import { type Proof, prove } from "./proof.js";
+import { logWith } from "./server-log.js";
 import { isOut, progressOf, STALL_LIMIT_MS, watchForStall } from "./stall.js";
 import { type TrialScope, trialHost } from "./trial-host.js";
 
 /** Beyond the client's usual start: room for a cold disk, and for a browser that is slow to go idle. */
 const START_LIMIT_MS = 45_000;
-/** A server may write its log only once the client has acknowledged the last byte. */
-const SERVER_LOG_LIMIT_MS = 5000;
 const SERVER_QUIET_MS = 8;
 
 /** What all of a run's trials share. */
@@ -36,7 +35,7 @@ interface Outcome extends Proof {
 }
 
 async function enter(
-  { catalog, lab, seed }: Stage,
+  { catalog, lab, seed, contentFolder }: Stage,
   { cell: { settings }, round }: PlannedTrial,
   scope: TrialScope,
 ): Promise<TrialContext> {
@@ -48,7 +47,7 @@ async function enter(
     link,
     sender: trialHost(lab.sender, scope),
     receiver: trialHost(lab.receiver, scope, receiverEnvironment(settings)),
-    origins: await lab.origins(catalog.workload.originCount(settings)),
+    origins: await lab.origins(catalog.workload.origins(settings, contentFolder)),
     evidence: scope.evidence,
     // About fifty samples, but never so many that taking them loads the sender's core.
     sampleIntervalMs: Math.round(Math.min(1000, Math.max(20, catalog.workload.estimateMs(settings) / 50))),
@@ -64,15 +63,25 @@ async function conduct(
 ): Promise<Outcome> {
   const { client, server } = programsOf(catalog, trial.settings);
   await catalog.workload.loadContent(trial, contentFolder);
+  const replay = catalog.workload.replay?.(trial.settings, contentFolder);
   const startLimitMs = START_LIMIT_MS + 3 * client.startMs;
   const [serving, transfer] = await Promise.all([
-    within(server.start(trial, contentFolder), START_LIMIT_MS, `${server.name} did not start in time`),
+    within(
+      server.start(trial, contentFolder, replay),
+      START_LIMIT_MS,
+      `${server.name} did not start in time`,
+    ),
     within(
       catalog.workload.prepare(trial, client, contentFolder),
       startLimitMs,
       `${client.name} did not start in time`,
     ),
   ]);
+  const stalled = new Error(`${client.name} made no progress for ${STALL_LIMIT_MS / 1000} s`);
+  if (transfer.rehearse) {
+    using _watchdog = watchForStall(progressOf(transfer, trial.lab), () => trial.fail(stalled));
+    await unlessAborted(transfer.rehearse(serving), signal);
+  }
   const probes = await watchAll(catalog.probes, trial, client);
   const idle = await Promise.all([
     trial.receiver.settle("receiver", client.quietMs),
@@ -80,7 +89,6 @@ async function conduct(
   ]);
 
   {
-    const stalled = new Error(`${client.name} made no progress for ${STALL_LIMIT_MS / 1000} s`);
     using _watchdog = watchForStall(
       progressOf(transfer, trial.lab),
       () => trial.fail(stalled),
@@ -92,19 +100,15 @@ async function conduct(
     await probes.close();
   }
 
-  const { exchanges, ...claim } = await within(
-    transfer.finish(),
+  const { exchanges, served, ...claim } = await within(
+    transfer.finish(serving),
     STALL_LIMIT_MS,
     `${client.name} did not report the end of its transfer`,
   );
-  await pollFor(async () => {
-    const logged = new Set((await serving.served()).map(({ url }) => url));
-    return claim.wanted.every(({ url }) => logged.has(url)) || undefined;
-  }, SERVER_LOG_LIMIT_MS);
   const proof = prove(
     { ...claim, protocol: settingOf(trial.settings, protocolFactor) },
     { name: client.name, exchanges },
-    { name: server.name, exchanges: await serving.served() },
+    { name: server.name, exchanges: served ?? (await logWith(serving, claim.wanted)) },
   );
   const warnings = idle.includes(false)
     ? ["The client or the server was still busy starting when the clock began."]

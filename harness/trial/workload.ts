@@ -1,3 +1,4 @@
+import type { NamedOrigins } from "../lab/lab.js";
 import type { Progress } from "../progress.js";
 import type { Evidence } from "../results/evidence.js";
 import type { Disclosure } from "../results/run.js";
@@ -8,6 +9,7 @@ import type { Layer } from "../toolbox/layer.js";
 import type { Client } from "./client.js";
 import type { Exchange, TrialContext } from "./plugin.js";
 import type { Reading } from "./reading.js";
+import type { Replay, RunningServer, Served } from "./server.js";
 import type { Waterfall } from "./waterfall.js";
 
 export interface Wanted {
@@ -23,17 +25,23 @@ export interface Account {
   readonly wanted: readonly Wanted[];
   /** How many connections it has to take. Absent where the client may connect, and ask, again. */
   readonly connectionCount?: number;
+  /** A protocol that the client may use instead, as long as the server agrees on each response. */
+  readonly otherProtocol?: string;
   readonly exchanges: readonly Exchange[];
+  /** The part of the server's log that belongs to the transfer, where not all of it does. */
+  readonly served?: readonly Served[];
 }
 
 /** A trial's traffic, ready to start. */
 export interface Transfer {
+  /** Traffic that comes before the measured one. */
+  rehearse?(server: RunningServer): Promise<void>;
   /** Starts it, and resolves at its end. */
   run(): Promise<void>;
   /** A figure that grows while it makes progress. */
   progress(): Promise<number>;
   /** Saves its evidence. */
-  finish(): Promise<Account>;
+  finish(server: RunningServer): Promise<Account>;
 }
 
 /** What was moved and when: from the start of the first connection to the last byte, or to the end of playback. */
@@ -64,7 +72,12 @@ export interface Workload {
   unsupported(settings: Levels, client: Client): string | undefined;
   /** The least time that its transfer can take. */
   estimateMs(settings: Levels): number;
-  originCount(settings: Levels): number;
+  /** How many it needs, or which. */
+  origins(settings: Levels, contentFolder: string): number | NamedOrigins;
+  /** What the server is to answer, if not the files of the content. */
+  replay?(settings: Levels, contentFolder: string): Replay;
+  /** Roughly what it saves of a trial, where that is more than a few kB. */
+  evidenceBytes?(settings: Levels): number;
   /** What `makeContent` needs of the toolbox. */
   layers?(settings: Levels): readonly Layer[];
   /** The disk that `makeContent` needs. */

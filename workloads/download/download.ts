@@ -48,7 +48,7 @@ export const download: Workload = {
     );
   },
   // A browser puts all requests to one origin on one connection.
-  originCount: (settings) => settingOf(settings, parallelFactor),
+  origins: (settings) => settingOf(settings, parallelFactor),
   contentBytes: (cells) => sum(fileSizes(cells)),
   makeContent: makeFiles,
   disclose: () => ({

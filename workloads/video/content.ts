@@ -4,13 +4,14 @@ import { join } from "node:path";
 import type { Progress } from "../../harness/progress.js";
 import { type Levels, settingOf } from "../../harness/study/factor.js";
 import { labelRate } from "../../harness/study/units.js";
+import { copiedBytes } from "../../harness/trial/content-files.js";
 import { sum } from "../../harness/trial/reading.js";
 import { bufferFactor, playbackFactor, secondsOf } from "./factors.js";
 import { encodeRung, missingRecipes } from "./ladder/encode.js";
 import { publishLadder } from "./ladder/publish.js";
 import { loopBytes, type Recipe, recipesOf } from "./ladder/recipe.js";
 import { readManifest } from "./manifest/read.js";
-import { copiedBytes, manifestFactor, ownContent, publishOwn } from "./own-content.js";
+import { manifestFactor, ownContent, publishOwn } from "./own-content.js";
 import type { Presentation } from "./presentation.js";
 
 /** Unlike any name that a user's segment is likely to have. */
@@ -71,7 +72,7 @@ function ownPaths(level: string, settings: Levels): string[] {
 export function contentBytes(cells: readonly Levels[]): number {
   const copies = videosOf(cells).map((settings) => {
     const level = manifestOf(settings);
-    return level ? copiedBytes(level, ownPaths(level, settings)) : 0;
+    return level ? copiedBytes(ownContent(level).folder, ownPaths(level, settings)) : 0;
   });
   return sum([...recipesToEncode(cells).map(loopBytes), ...copies]);
 }

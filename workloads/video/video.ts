@@ -35,7 +35,7 @@ export const video: Workload = {
     return manifest && whyUnplayable(ownContent(manifest).presentation, client);
   },
   estimateMs: (settings) => playbackS(settings) * 1000,
-  originCount: () => 1,
+  origins: () => 1,
   layers: (settings) => (manifestOf(settings) ? [] : [ffmpegLayer]),
   contentBytes,
   makeContent,

@@ -3,7 +3,8 @@ import { outputOf, spawnLocal } from "../../process.js";
 import { makeCacheFolder } from "../../toolbox/cache.js";
 import { createAuthority } from "../certificates.js";
 import { splitCores, usableCores } from "../cores.js";
-import type { Lab, Origin } from "../lab.js";
+import type { Lab } from "../lab.js";
+import { originLender } from "../origins.js";
 import { LocalHost } from "./local-host.js";
 import { LocalLink } from "./local-link.js";
 import { createNamespaces, isRoot } from "./namespaces.js";
@@ -34,7 +35,6 @@ async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, ty
   const refused = await imitateCard(hosts, receiverDevice, split.cores);
   const link = new LocalLink(hosts, receiverDevice);
   const authority = await createAuthority(router);
-  const origins: Origin[] = [];
 
   return {
     sender: hosts.sender,
@@ -49,13 +49,7 @@ async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, ty
         : []),
       ...refused,
     ],
-    async origins(count) {
-      for (let index = origins.length; index < count; index++) {
-        const hostname = `www.origin${index + 1}.test`;
-        origins.push({ hostname, address: originAddress(index), ...(await authority.issue(hostname)) });
-      }
-      return origins.slice(0, count);
-    },
+    origins: originLender(authority, originAddress),
     configure: (settings, plan) => link.configure(settings, plan),
     wireCounters: () => wireCounters(router),
     queueDrops: () => queueDrops(router),

@@ -1,0 +1,20 @@
+import { pollFor } from "../waiting.js";
+import type { RunningServer, Served } from "./server.js";
+
+/** A server may write its log only once the client has acknowledged the last byte. */
+const LIMIT_MS = 5000;
+
+/** The server's log after its first `skipCount` entries, once that has each URL or it is too late. */
+export async function logWith(
+  server: RunningServer,
+  wanted: readonly { readonly url: string }[],
+  skipCount = 0,
+): Promise<Served[]> {
+  let served: Served[] = [];
+  await pollFor(async () => {
+    served = (await server.served()).slice(skipCount);
+    const logged = new Set(served.map(({ url }) => url));
+    return wanted.every(({ url }) => logged.has(url)) || undefined;
+  }, LIMIT_MS);
+  return served;
+}
