@@ -1,22 +1,20 @@
-import { readFileSync } from "node:fs";
 import { SCRATCH } from "../../harness/lab/host.js";
 import type { Origin } from "../../harness/lab/lab.js";
 import { linkOf } from "../../harness/lab/link.js";
 import { isFair, socketBufferBytes } from "../../harness/lab/tuning.js";
-import { packagePath } from "../../harness/package-root.js";
 import type { TuningChange } from "../../harness/results/run.js";
 import type { Levels } from "../../harness/study/factor.js";
+import { fill } from "./template.js";
 
 export const FOLDER = `${SCRATCH}/nginx`;
 const MIB = 2 ** 20;
 
-function fill(template: string, values: Readonly<Record<string, string>>): string {
-  const text = readFileSync(packagePath("servers", "nginx", template), "utf8").replace(/^# .*\n/, "");
-  return text.replace(/\{\{(\w+)\}\}/g, (_, name: string) => {
-    const value = values[name];
-    if (value === undefined) throw new Error(`${template} has no value for ${name}`);
-    return value.trimEnd().replace(/\n(?=.)/g, "\n    ");
-  });
+/** The files that nginx reads as it starts. */
+export interface Setup {
+  /** By name, both in `FOLDER` and in the trial's evidence. */
+  readonly saved: Readonly<Record<string, string>>;
+  /** By path. These are secret or bulky. */
+  readonly unsaved: ReadonlyMap<string, string>;
 }
 
 function fairDirectives(settings: Levels): TuningChange[] {
@@ -61,27 +59,29 @@ export function tuningChanges(settings: Levels): TuningChange[] {
   return [...fairDirectives(settings), listen];
 }
 
-export function keyPaths({ hostname }: Origin): { certificate: string; key: string } {
+/** The templates' values that `--tuning stock` leaves empty. */
+export function fairValues(settings: Levels): Record<"fair_socket" | "fair_directives", string> {
+  if (!isFair(settings)) return { fair_socket: "", fair_directives: "" };
+  const lines = fairDirectives(settings).map(({ line }) => line);
+  return { fair_socket: fairSocket(settings), fair_directives: lines.join("\n") };
+}
+
+function keyPaths({ hostname }: Origin): { certificate: string; key: string } {
   return { certificate: `${FOLDER}/${hostname}.pem`, key: `${FOLDER}/${hostname}.key` };
 }
 
 export function configuration(settings: Levels, origins: readonly Origin[]): string {
-  const fair = isFair(settings);
+  const fair = fairValues(settings);
   const servers = origins.map((origin) =>
-    fill("server.conf", {
-      address: origin.address,
-      hostname: origin.hostname,
-      fair_socket: fair ? fairSocket(settings) : "",
-      ...keyPaths(origin),
-    }),
+    fill("server.conf", { address: origin.address, hostname: origin.hostname, ...fair, ...keyPaths(origin) }),
   );
-  return fill("nginx.conf", {
-    folder: FOLDER,
-    fair_directives: fair
-      ? fairDirectives(settings)
-          .map(({ line }) => line)
-          .join("\n")
-      : "",
-    servers: servers.join("\n"),
-  });
+  return fill("nginx.conf", { folder: FOLDER, ...fair, servers: servers.join("\n") });
+}
+
+export function folderSetup(settings: Levels, origins: readonly Origin[]): Setup {
+  const keys = origins.flatMap((origin): [string, string][] => [
+    [keyPaths(origin).certificate, origin.certificatePem],
+    [keyPaths(origin).key, origin.keyPem],
+  ]);
+  return { saved: { "nginx.conf": configuration(settings, origins) }, unsaved: new Map(keys) };
 }

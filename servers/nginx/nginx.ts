@@ -3,7 +3,9 @@ import { lineReader } from "../../harness/process.js";
 import { baseLayer, compilersLayer, type Layer } from "../../harness/toolbox/layer.js";
 import type { Served, Server } from "../../harness/trial/server.js";
 import { versionText } from "../../harness/trial/version.js";
-import { configuration, FOLDER, keyPaths, tuningChanges } from "./configuration.js";
+import { FOLDER, folderSetup, tuningChanges } from "./configuration.js";
+import { reload, reloadable } from "./reload.js";
+import { replaySetup } from "./replay-setup.js";
 
 const BINARY = "/opt/nginx/sbin/nginx";
 
@@ -45,20 +47,20 @@ export const nginx: Server = {
       "nginx fills an HTTP/3 stream's buffer before it sends the first byte, so a larger buffer adds to ttfbMs.",
     ],
   }),
-  async start(trial, contentFolder) {
-    const { sender, origins, evidence } = trial;
-    const text = configuration(trial.settings, origins);
-    evidence.add("nginx.conf", text);
-    await sender.writeFile(`${FOLDER}/nginx.conf`, text);
-    for (const origin of origins) {
-      await sender.writeFile(keyPaths(origin).certificate, origin.certificatePem);
-      await sender.writeFile(keyPaths(origin).key, origin.keyPem);
+  async start(trial, contentFolder, replay) {
+    const { sender, settings, origins, evidence } = trial;
+    const setup = replay ? replaySetup(settings, origins, replay) : folderSetup(settings, origins);
+    for (const [name, text] of Object.entries(setup.saved)) {
+      evidence.add(name, text);
+      await sender.writeFile(`${FOLDER}/${name}`, text);
     }
+    for (const [path, text] of setup.unsaved) await sender.writeFile(path, text);
+    const argv = [BINARY, "-e", "stderr", "-c", `${FOLDER}/nginx.conf`];
     const started = sender.start({
       name: "nginx",
       account: "sender",
       layer,
-      argv: [BINARY, "-e", "stderr", "-c", `${FOLDER}/nginx.conf`],
+      argv: replay?.isRevisited ? reloadable(argv) : argv,
       mounts: { "/content": contentFolder },
     });
     const nextLine = lineReader("nginx", started, started.stderr);
@@ -67,7 +69,10 @@ export const nginx: Server = {
 
     let saved = "";
     return {
-      hangUp: () => Promise.reject(new Error("nginx was not started for a second visit")),
+      async hangUp() {
+        if (!replay?.isRevisited) throw new Error("nginx was not started for a second visit");
+        await reload(started, nextLine);
+      },
       async served() {
         const log = (await sender.readFile(`${FOLDER}/access.log`)) ?? "";
         evidence.add("access.log", log.slice(saved.length));
