@@ -1,9 +1,11 @@
+import { FEWEST_FOR_INTERVAL } from "../stats/effect.js";
 import type { CellSummary, Comparison, Summary } from "../stats/summary.js";
 import type { Metric } from "../study/metric.js";
 import type { Schema, Study } from "../study/study.js";
 import { changeInWords, estimateOf, figure, isDifference, percent } from "./figures.js";
 import { headlineMetric } from "./groups.js";
 import { counted, listed, whole } from "./prose.js";
+import { ratioText, type SurveyResult, singledOut, surveyResults } from "./surveys.js";
 import { Titles } from "./titles.js";
 import { byImportance, finalVerdict, isClearGap, isWeakenedByCorrection } from "./verdicts.js";
 
@@ -11,6 +13,8 @@ interface Subject {
   readonly study: Study;
   readonly metric: Metric;
   readonly titles: Titles;
+  /** Those with enough members to speak for the run, in place of its comparisons. */
+  readonly surveys: readonly SurveyResult[];
 }
 
 const MOST_NAMED_CANDIDATES = 3;
@@ -18,7 +22,10 @@ const OUTCOMES = ["worse", "better", "equivalent", "undecided"] as const;
 
 /** What the run found, in one sentence that claims no more than the corrected verdicts do. */
 export function finding(study: Study, summary: Summary, schema: Schema): string {
-  const subject = { study, metric: headlineMetric(study, schema), titles: new Titles(study, schema) };
+  const titles = new Titles(study, schema);
+  const all = surveyResults(study, summary, schema, titles);
+  const surveys = all.some(({ headline }) => headline.pooled.n >= FEWEST_FOR_INTERVAL) ? all : [];
+  const subject = { study, metric: headlineMetric(study, schema), titles, surveys };
   const { ok, failed, pending } = summary.trials;
   const clauses = ok === 0 ? [nothingMeasured(failed)] : measured(subject, summary);
   if (ok > 0 && failed > 0) clauses.push(`${whole(failed)} of ${whole(ok + failed)} trials failed`);
@@ -33,7 +40,10 @@ function nothingMeasured(failed: number): string {
 
 function measured(subject: Subject, summary: Summary): string[] {
   if (summary.comparisons.length === 0) return [uncompared(subject, summary.cells)];
-  const all = summary.comparisons.filter(({ metric }) => metric === subject.metric.name);
+  const all =
+    subject.surveys.length > 0
+      ? subject.surveys.map(({ headline }) => headline.pooled)
+      : summary.comparisons.filter(({ metric }) => metric === subject.metric.name);
   if (all.every((comparison) => estimateOf(comparison) === undefined)) {
     return [`Nothing could be compared, since no round measured ${subject.metric.title} on both sides`];
   }
@@ -68,14 +78,33 @@ function compared(subject: Subject, comparisons: readonly Comparison[]): string[
   const opening = `On ${metric.title}${top.baseline === top.candidate ? " in an A/A test" : ""}`;
   const claim = metric.better === undefined ? undirected : verdicts;
 
-  const where = titles.comparison(top);
+  const survey = subject.surveys.find(({ headline }) => headline.pooled === top);
+  const where = survey?.title ?? titles.comparison(top);
   const across = top.unit === undefined ? "" : ` across ${counted(top.n, top.unit)}`;
   const change =
     changeInWords(top, metric) + across + (comparisons.length > 1 && where !== "" ? ` with ${where}` : "");
   return [
     `${opening}, ${claim(subject, comparisons, sidesOf(subject, top, candidates))}`,
     `${gapName(top, comparisons)} is ${change}${outlook(comparisons)}`,
+    ...(survey ? spread(survey, comparisons.length > 1) : []),
   ];
+}
+
+function spread({ headline }: SurveyResult, isOneOfSeveral: boolean): string[] {
+  const { distribution, unit, members } = headline;
+  if (distribution === null) return [];
+  const median = `${isOneOfSeveral ? "there " : ""}the median ${unit} is at ${ratioText(distribution.median)}`;
+  if (members.every(({ ci95 }) => ci95 === null)) return [median];
+  const counts = (["worse", "better"] as const).flatMap((verdict) => {
+    const { length } = singledOut(headline).filter((member) => finalVerdict(member) === verdict);
+    return length === 0 ? [] : [{ verdict, length }];
+  });
+  const named = counts.map(({ verdict, length }, index) =>
+    index === 0
+      ? `${counted(length, unit)} ${length === 1 ? "stands" : "stand"} out as ${verdict}`
+      : `${whole(length)} as ${verdict}`,
+  );
+  return [`${median}, and ${listed(named) || `no single ${unit} stands out`}`];
 }
 
 interface Sides {

@@ -5,18 +5,22 @@ import { failuresSection, unsupportedSection, warningsSection } from "./sections
 import { overviewSection } from "./sections/overview.js";
 import { repeatSection } from "./sections/repeat.js";
 import { setupSection } from "./sections/setup.js";
+import { spreadSection } from "./sections/spread.js";
+import { subjectsSection } from "./sections/subject-table.js";
 import { sweepsSection } from "./sections/sweeps.js";
 import { tablesSection } from "./sections/tables.js";
 import { timelinesSection } from "./sections/timelines.js";
 import { tracesSection } from "./sections/traces.js";
 import { tuningSection } from "./sections/tuning.js";
-import { STYLESHEET } from "./stylesheet.js";
+import { ACROSS_STYLES, STYLESHEET } from "./stylesheet.js";
+import { TABLE_SCRIPT } from "./table-script.js";
 import { cellTally, runNotes } from "./tallies.js";
 
 export type { ReportInput } from "./page.js";
 
 /** In the order in which they are read. */
-const SECTIONS: readonly Section[] = [
+const sectionsOf = ({ schema: { across } }: Page): Section[] => [
+  ...(across ? [spreadSection, subjectsSection(across.factor)] : []),
   overviewSection,
   sweepsSection,
   tablesSection,
@@ -30,40 +34,49 @@ const SECTIONS: readonly Section[] = [
   repeatSection,
 ];
 
-/** Nothing may load or run but the page's own stylesheet, and the empty icon that saves a request for one. */
-const POLICY = [
-  "default-src 'none'",
-  `style-src 'sha256-${createHash("sha256").update(STYLESHEET).digest("base64")}'`,
-  "img-src data:",
-  "base-uri 'none'",
-  "form-action 'none'",
-].join("; ");
+function hashOf(source: string): string {
+  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+}
 
-/** The whole report, as one file that needs no network and no script. */
+/** Nothing may load or run but the page's own stylesheet, script and embedded images. */
+function policyOf(stylesheet: string, script: string | false): string {
+  return [
+    "default-src 'none'",
+    `style-src ${hashOf(stylesheet)}`,
+    ...(script ? [`script-src ${hashOf(script)}`] : []),
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
+}
+
+/** The whole report, as one file that needs no network, and reads without its script. */
 export async function renderHtml(input: ReportInput): Promise<string> {
   const page = pageOf(input);
   const sections: (Section & { body: Content })[] = [];
-  for (const section of SECTIONS) {
+  for (const section of sectionsOf(page)) {
     const body = await section.render(page);
     if (body !== false) sections.push({ ...section, body });
   }
   const title = page.study.title ?? `quicgap ${page.study.workload}`;
+  const stylesheet = STYLESHEET + (page.schema.across ? ACROSS_STYLES : "");
+  const script = page.surveys.length > 0 && TABLE_SCRIPT;
   return html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta http-equiv="Content-Security-Policy" content="${policyOf(stylesheet, script)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>${title}</title>
-<style>${new Markup(STYLESHEET)}</style>
+<style>${new Markup(stylesheet)}</style>
 </head>
 <body>
 ${header(page, title)}
 <nav aria-label="Sections">${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
 <main>
 ${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>\n`)}
-</main>
+</main>${script && html`<script>${new Markup(script)}</script>`}
 </body>
 </html>
 `.source;

@@ -5,9 +5,11 @@ import type { Levels } from "../study/factor.js";
 import type { Series } from "../study/metric.js";
 import { cellKey } from "../study/plan.js";
 import type { Schema } from "../study/study.js";
+import type { Waterfall } from "../trial/waterfall.js";
 import type { Content } from "./markup.js";
 import { type Outline, outlineOf } from "./outline.js";
 import { groupBy } from "./selection.js";
+import { type Portrait, portraitsOf } from "./subjects.js";
 
 export interface ReportInput {
   readonly run: Run;
@@ -16,10 +18,13 @@ export interface ReportInput {
   readonly repeatCommand: string;
   /** Reads raw evidence from disk, so it is asked about few trials. Empty where there is none. */
   seriesOf(trial: Trial): readonly Series[];
+  /** Also reads evidence. It may throw where that is damaged. */
+  waterfallOf(trial: Trial): Waterfall | undefined;
 }
 
 /** All that a section of the HTML report may draw on. */
 export interface Page extends Outline, ReportInput {
+  readonly portraits: ReadonlyMap<string, Portrait>;
   /** A cell's trials that count in its figures. */
   measuredIn(factors: Levels): readonly Trial[];
 }
@@ -35,8 +40,11 @@ export interface Section {
 export function pageOf(input: ReportInput): Page {
   const measured = input.run.trials.filter(({ status, purpose }) => status === "ok" && purpose === "measure");
   const byCell = groupBy(measured, ({ factors }) => cellKey(factors));
+  const outline = outlineOf(input.run, input.summary, input.schema);
   return {
-    ...outlineOf(input.run, input.summary, input.schema),
+    ...outline,
+    portraits: portraitsOf(outline),
+    waterfallOf: (trial) => input.waterfallOf(trial),
     repeatCommand: input.repeatCommand,
     seriesOf: (trial) => input.seriesOf(trial),
     measuredIn: (factors) => byCell.get(cellKey(factors)) ?? [],

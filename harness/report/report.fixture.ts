@@ -149,5 +149,12 @@ function seriesOf({ id, metrics }: Trial): Series[] {
 
 export function inputOf(run: Run, schema: Schema = reportSchema): ReportInput {
   const summary = summarize(run, planStudy(run.header.study, schema), schema);
-  return { run, summary, schema, repeatCommand: "quicgap download --rounds 5 --seed 1", seriesOf };
+  return {
+    run,
+    summary,
+    schema,
+    repeatCommand: "quicgap download --rounds 5 --seed 1",
+    seriesOf,
+    waterfallOf: () => undefined,
+  };
 }

@@ -136,3 +136,44 @@ figure { margin: 0; break-inside: avoid; }
 }`;
 
 export const STYLESHEET = [THEME, TEXT, TABLES, CHARTS].join("");
+
+/** Only for reports with `summary.across`. These tables keep their columns on a phone, and scroll. */
+export const ACROSS_STYLES = `
+.grid-table { overflow: auto; }
+.grid-table table { display: table; overflow-wrap: normal; }
+.grid-table thead { display: table-header-group; }
+.grid-table tbody { display: table-row-group; }
+.grid-table tr { display: table-row; }
+.grid-table :is(th, td) { display: table-cell; padding-block: .2rem; }
+.grid-table td { white-space: nowrap; }
+#distributions .figures { column-gap: 2rem; }
+.subjects { max-height: min(34rem, 80vh); border-block: 1px solid var(--rule); }
+.subjects :is(th, td) { padding-inline: .4rem; }
+.subjects thead th { position: sticky; top: 0; z-index: 2; background: var(--shade); vertical-align: bottom; }
+.subjects tr > :first-child { position: sticky; left: 0; min-width: 7.5rem; max-width: 16rem; text-align: left; }
+.subjects thead tr > :first-child { z-index: 3; }
+.subjects tbody th { z-index: 1; background: var(--paper); overflow-wrap: anywhere; }
+.subjects button { padding: .3rem 0; border: 0; background: none; color: var(--link); font: inherit; text-align: inherit; cursor: pointer; }
+.subjects [aria-sort=ascending] button::after { content: "\\a0▲" / ""; }
+.subjects [aria-sort=descending] button::after { content: "\\a0▼" / ""; }
+.subjects details { width: 9rem; margin-left: auto; font-size: .75rem; text-align: left; white-space: normal; }
+.subjects summary { padding: 0; color: var(--worse); font-size: inherit; }
+.loads { display: grid; grid-template-columns: repeat(auto-fill, minmax(9.5rem, 1fr)); gap: 0 1rem; }
+.loads summary { padding: .25rem 0; }
+.loads [open] { grid-column: 1 / -1; margin: .4rem 0; padding: .3rem 0; border-block: 1px solid var(--rule); }
+.loads [open] summary { font-weight: 600; }
+.load { display: grid; gap: .5rem 1.5rem; align-items: start; }
+.load img { max-width: 100%; border: 1px solid var(--rule); }
+.load h4 { margin: .6rem 0 0; }
+.load b { color: var(--ink); }
+.source { margin: 0 0 .7rem; color: var(--faint); font-size: .75rem; }
+.fall { display: block; width: 100%; background: var(--shade); fill: none; }
+.mark { stroke: var(--ink); stroke-width: 1; vector-effect: non-scaling-stroke; }
+.labels { stroke: var(--ink); stroke-opacity: 0; stroke-width: 1; }
+.labels :hover { stroke-opacity: .15; }
+.time { display: block; width: 100%; height: 1.3rem; }
+.time line { stroke: var(--faint); }
+.time text { fill: var(--faint); font-size: .75rem; text-anchor: middle; }
+.time text:first-of-type { text-anchor: start; }
+.unlike { grid-column: 1 / -1; order: 2; flex-basis: 100%; margin: .2rem 0; color: var(--worse); font-size: .8rem; }
+@media (min-width: 48rem) { .load { grid-template-columns: 1fr 17rem; } }`;

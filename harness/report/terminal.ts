@@ -2,10 +2,12 @@ import type { Run } from "../results/run.js";
 import type { CellSummary, Summary } from "../stats/summary.js";
 import type { Schema } from "../study/study.js";
 import { foremostGroups, type Group } from "./groups.js";
-import { type Outline, outlineOf } from "./outline.js";
+import { type Outline, outlineOf, subjectsLeftOut } from "./outline.js";
 import { paragraphs, wrapped } from "./plain-text.js";
 import { counted, firstFew, shortened, whole } from "./prose.js";
+import { mismatchNotes } from "./surveys.js";
 import { cellTally, groupTally, runNotes } from "./tallies.js";
+import { acrossBlocks } from "./terminal-across.js";
 import { comparisonTable, meansTable } from "./terminal-tables.js";
 import { traceLines } from "./terminal-traces.js";
 import { comparisonWarnings, failures, type Trouble, trialWarnings, unsupportedCells } from "./troubles.js";
@@ -20,19 +22,20 @@ const LONGEST_TEXT = 400;
 /** A run's result as plain text, ending in a newline. */
 export function renderTerminal(run: Run, summary: Summary, schema: Schema): string {
   const outline = outlineOf(run, summary, schema);
-  const { titles, groups, leading } = outline;
+  const { titles, allGroups, leading } = outline;
   const constants = titles.constants();
   const { fidelity, fidelityNotes } = run.header.environment;
   return paragraphs([
     wrapped(outline.finding),
     constants === "" ? [] : wrapped(`Throughout: ${constants}`, 0, 2),
     (run.header.setup.standIns ?? []).flatMap((note) => wrapped(note, 0, 2)),
+    ...acrossBlocks(outline),
     ...groupBlocks(outline),
     ...cellBlocks(outline),
     traceLines(outline),
     troubles("Failed trials", failures(run.trials, titles), "trial"),
     troubles("Warnings about trials", trialWarnings(run.trials, titles), "trial"),
-    troubles("Warnings about comparisons", comparisonWarnings(groups, leading, titles), "comparison"),
+    troubles("Warnings about comparisons", comparisonWarnings(allGroups, leading, titles), "comparison"),
     troubles("Unsupported, so not run", unsupportedCells(summary, titles), "cell"),
     fidelity === "reduced" ? ["Reduced fidelity", ...items(fidelityNotes)] : [],
     runNotes(summary).flatMap((note) => wrapped(note, 0, 2)),
@@ -54,15 +57,19 @@ function groupBlocks(outline: Outline): string[][] {
     ...shown.map((group) => groupBlock(group, outline)),
     starred ? wrapped(CORRECTION_NOTE, 0, 2) : [],
     shown.length < groups.length ? wrapped(cut) : [],
+    wrapped(subjectsLeftOut(outline) || ""),
   ];
 }
 
-function groupBlock(group: Group, { titles, leading }: Outline): string[] {
+function groupBlock(group: Group, { titles, leading, headline }: Outline): string[] {
   const names = titles.sides(group.baseline, group.candidate);
   const heading = [titles.comparison(group), groupTally(group, names)].filter(Boolean).join(", ");
   const body =
     group.n === 0 ? ["  No round has a result on both sides."] : comparisonTable(group, leading, names);
-  return [...wrapped(heading, 0, 4), ...body];
+  const notes = mismatchNotes(group.byMetric.get(headline.name)).flatMap((note) =>
+    wrapped(`Warning: ${note}`, 2, 4),
+  );
+  return [...wrapped(heading, 0, 4), ...body, ...notes];
 }
 
 function cellBlocks({ loneCells, titles, leading }: Outline): string[][] {

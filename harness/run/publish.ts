@@ -26,6 +26,7 @@ export async function publish(
     schema,
     repeatCommand: repeatCommand(study, schema),
     seriesOf: (trial) => seriesOf(catalog, storedEvidence(runDir, trial.id)),
+    waterfallOf: (trial) => catalog.workload.waterfall?.(storedEvidence(runDir, trial.id)),
   });
   writeAtomically(join(runDir, RUN_FILES.report), html);
   return summary;

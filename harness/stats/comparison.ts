@@ -3,6 +3,7 @@ import type { Metric } from "../study/metric.js";
 import type { Study } from "../study/study.js";
 import type { Effect } from "./effect.js";
 import { holm } from "./holm.js";
+import type { UnlikePairs } from "./mismatch.js";
 import { unscaled } from "./scale.js";
 import { intervalOf } from "./student.js";
 import type { Comparison } from "./summary.js";
@@ -24,6 +25,7 @@ export interface Contest {
   readonly unit?: string;
   /** What each sample of an effect is made of, for warnings. */
   readonly places: readonly string[];
+  readonly unlike?: readonly UnlikePairs[];
   readonly effects: readonly { readonly metric: Metric; readonly effect: Effect }[];
 }
 
@@ -67,9 +69,10 @@ function comparisonOf(
   const figure = value === null ? null : scale.from(value);
   const earned = metric.better ? verdictOf(effect, metric.better, rules.margin, rules.alpha) : null;
   const verdict = earned && oneSided ? "undecided" : earned;
-  const { unit, places } = contest;
+  const { unit, places, unlike = [] } = contest;
   const warnings = [
     oneSided,
+    ...unlike.map(({ warning }) => warning),
     scaleWarning(metric, effect),
     ...(unit === undefined ? outlierWarnings(effect, places) : memberWarnings(effect, unit)),
   ];
@@ -87,6 +90,7 @@ function comparisonOf(
     baselineMean: effect.baselineMean,
     candidateMean: effect.candidateMean,
     failures: { baseline: contest.baseline.failed, candidate: contest.candidate.failed },
+    ...(unlike.length > 0 && { mismatches: unlike.map(({ mismatch }) => mismatch) }),
     warnings: warnings.filter((warning) => warning !== undefined),
   };
 }

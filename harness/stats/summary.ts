@@ -29,8 +29,49 @@ export interface Comparison {
   readonly baselineMean: number | null;
   readonly candidateMean: number | null;
   readonly failures: { readonly baseline: number; readonly candidate: number };
+  /** Present where pairs differ in a metric that should be the same on both sides. A warning names them. */
+  readonly mismatches?: readonly Mismatch[];
   /** Reasons for care, each with what to do: outliers, failures on one side. */
   readonly warnings: readonly string[];
+}
+
+export interface Mismatch {
+  readonly metric: string;
+  /** How many differ by over 1%. */
+  readonly pairs: number;
+  /** The widest difference, as a fraction of the larger side. */
+  readonly largest: number;
+}
+
+/** Its `correctedVerdict` is corrected for the number of members. */
+export interface MemberComparison extends Comparison {
+  readonly name: string;
+}
+
+/** Of the members' ratios. */
+export interface Distribution {
+  readonly count: number;
+  /** Arithmetic. */
+  readonly mean: number;
+  readonly geometricMean: number;
+  /** Of the geometric mean, across members. Null below three. */
+  readonly ci95: Interval | null;
+  readonly median: number;
+  readonly p10: number;
+  readonly p90: number;
+  readonly min: number;
+  readonly max: number;
+}
+
+/** How one metric's gap is spread over the many of `Schema.across`. */
+export interface Spread extends Pick<Comparison, "factors" | "metric" | "baseline" | "candidate"> {
+  /** What a member is: "site". */
+  readonly unit: string;
+  /** Null where no member has a ratio. */
+  readonly distribution: Distribution | null;
+  /** Over all members, each of which counts once. */
+  readonly pooled: Comparison;
+  readonly members: readonly MemberComparison[];
 }
 
 export interface Estimate {
@@ -55,6 +96,8 @@ export interface Summary {
   /** `pending` counts the trials that `resume` would still run, at most. */
   readonly trials: { readonly ok: number; readonly failed: number; readonly pending: number };
   readonly comparisons: readonly Comparison[];
+  /** Present for a schema with `across`. */
+  readonly across?: readonly Spread[];
   readonly cells: readonly CellSummary[];
   readonly unsupported: readonly UnsupportedCell[];
   /** Present when the study has `failOn`. */

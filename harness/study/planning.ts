@@ -27,8 +27,22 @@ function requireSameMembers(compare: string, levels: readonly Level[]): readonly
   );
 }
 
-/** The levels of the key to compare. Throws an `InputError` if the study has no such key. */
+/** A pooled comparison has one unit, and a cell one `memberKey`. */
+function refuseCrossedGroups(factors: Study["factors"]): void {
+  const [first, second] = Object.entries(factors).flatMap(([key, levels]) => {
+    const group = levels.find(membersOf);
+    return group === undefined ? [] : [{ key, name: quoted(nameOf(group)) }];
+  });
+  if (first === undefined || second === undefined) return;
+  throw new InputError(
+    `${first.key} ${first.name} and ${second.key} ${second.name} are both groups, and a study can pool over one factor only`,
+    `Give ${first.key} or ${second.key} as a list of single levels.`,
+  );
+}
+
+/** The levels of the key to compare. Throws an `InputError` if the study has no such key, or cannot be paired. */
 export function comparedLevels(factors: Study["factors"], compare: string, schema: Schema): readonly Level[] {
+  refuseCrossedGroups(factors);
   const levels = Object.hasOwn(factors, compare) ? factors[compare] : undefined;
   if (levels !== undefined) return requireSameMembers(compare, levels);
   const key = keyThatSets(factors, compare);

@@ -55,3 +55,11 @@ export function dashKeys(names: readonly string[]): Markup[] {
       html`<span><svg class="key dash" viewBox="0 0 24 12" aria-hidden="true"><path d="M0,6H24" stroke="currentColor" stroke-width="1.6" stroke-dasharray="${dash.join()}"/></svg>${names[index]}</span>`,
   );
 }
+
+/** For lines that differ in both colour and dashes. */
+export function lineKeys(names: readonly string[]): Markup[] {
+  return STYLES.slice(0, names.length).map(
+    ({ light }, index) =>
+      html`<svg class="key dash" viewBox="0 0 24 12" aria-hidden="true"><path d="M0,6H24" stroke="${light}" stroke-width="2" stroke-dasharray="${DASHES[index % DASHES.length]?.join()}"/></svg>${names[index]}`,
+  );
+}

@@ -29,10 +29,10 @@ export const failuresSection: Section = {
 export const warningsSection: Section = {
   id: "warnings",
   title: "Warnings",
-  render({ run, titles, groups, leading, schema }) {
+  render({ run, titles, allGroups, leading, schema }) {
     const ofTrials = troubleList(trialWarnings(run.trials, titles), "trial", "trials.jsonl");
     const [ofLeading, ofOthers] = [leading, schema.metrics.filter((metric) => !leading.includes(metric))].map(
-      (metrics) => troubleList(comparisonWarnings(groups, metrics, titles), "comparison", "summary.json"),
+      (metrics) => troubleList(comparisonWarnings(allGroups, metrics, titles), "comparison", "summary.json"),
     );
     const absent = troubleList(absences(run.trials, schema.metrics, titles), "trial", "trials.jsonl");
     const parts = [

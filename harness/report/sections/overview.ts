@@ -3,10 +3,12 @@ import { forestAxis, forestRow, forestScale } from "../charts/forest.js";
 import { changeText, estimateOf, intervalText, percent } from "../figures.js";
 import { foremostGroups } from "../groups.js";
 import { type Content, html, leftOut } from "../markup.js";
+import { subjectsLeftOut } from "../outline.js";
 import type { Page, Section } from "../page.js";
 import { capitalised, whole } from "../prose.js";
 import { unitAndDirection } from "../titles.js";
 import { finalVerdict } from "../verdicts.js";
+import { mismatchNote } from "./mismatch-note.js";
 import { correctionNote, verdictBadge } from "./verdict-badge.js";
 
 const MOST_ROWS = 30;
@@ -29,11 +31,11 @@ export const overviewSection: Section = {
 ${several ? `each other level of ${study.compare}` : only}, with its 95% interval, from trials
 paired by round. An interval inside the grey band of ±${percent(study.margin)} is equivalent.${
       unit && ` A group is pooled: each ${unit} counts once, and the interval is across ${unit}s.`
-    }</p>${plots}`;
+    }</p>${plots}${leftOut([subjectsLeftOut(page)])}`;
   },
 };
 
-function forest(metric: Metric, { groups, study, titles }: Page): Content {
+function forest(metric: Metric, { groups, study, titles, headline }: Page): Content {
   const shown = foremostGroups(groups, metric, MOST_ROWS);
   const comparisons = shown.flatMap(({ byMetric }) => byMetric.get(metric.name) ?? []);
   if (comparisons.every((comparison) => estimateOf(comparison) === undefined)) return false;
@@ -45,7 +47,7 @@ function forest(metric: Metric, { groups, study, titles }: Page): Content {
         : html`<b>${changeText(comparison)}</b> <small>${intervalText(comparison)}</small> ${verdictBadge(comparison)}`;
     const name = titles.comparison(comparison) || titles.sides(comparison.baseline, comparison.candidate)[1];
     return html`<div class="row ${finalVerdict(comparison) ?? "undecided"}"><span class="name">${name}</span>
-${forestRow(comparison, scale)}<span class="numbers">${figures}</span></div>`;
+${forestRow(comparison, scale)}<span class="numbers">${figures}</span>${metric === headline && mismatchNote(comparison)}</div>`;
   });
   return html`<figure class="forest">
 <figcaption><h3>${capitalised(metric.title)} <small>${unitAndDirection(metric)}</small></h3></figcaption>

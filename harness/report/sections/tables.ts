@@ -3,9 +3,11 @@ import type { Metric } from "../../study/metric.js";
 import { changeText, estimateOf, figure, intervalText } from "../figures.js";
 import { foremostGroups, type Group } from "../groups.js";
 import { type Content, html, leftOut, type Markup } from "../markup.js";
+import { subjectsLeftOut } from "../outline.js";
 import type { Page, Section } from "../page.js";
 import { whole } from "../prose.js";
 import { cellTally, groupTally } from "../tallies.js";
+import { mismatchNote } from "./mismatch-note.js";
 import { correctionNote, verdictBadge } from "./verdict-badge.js";
 
 const MOST_TABLES = 24;
@@ -23,6 +25,7 @@ is a difference in the metric's own unit. Brackets hold 95% intervals.</p>
 ${loneCells.slice(0, MOST_TABLES).map((cell) => cellCard(cell, page))}</div>
 ${correctionNote(shown.flatMap(({ byMetric }) => [...byMetric.values()]))}
 ${leftOut([
+  subjectsLeftOut(page),
   shown.length < groups.length && `These are the ${MOST_TABLES} clearest gaps of ${whole(groups.length)}.`,
   loneCells.length > MOST_TABLES && `These are the first ${MOST_TABLES} cells of ${whole(loneCells.length)}.`,
 ])}`;
@@ -42,7 +45,7 @@ function groupCard(group: Group, page: Page): Markup {
     return html`<td>${figure(comparison.baselineMean)}</td><td>${figure(comparison.candidateMean)}</td>
 <td>${verdictBadge(comparison)} <b>${changeText(comparison)}</b><small>${intervalText(comparison)}</small></td>`;
   });
-  return card(title, groupTally(group, names), body);
+  return card(title, groupTally(group, names), [mismatchNote(group.byMetric.get(page.headline.name)), body]);
 }
 
 function cellCard(cell: CellSummary, page: Page): Markup {
