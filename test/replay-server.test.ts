@@ -10,7 +10,7 @@ import { lineReader, outputOf } from "../harness/process.js";
 import { baseLayer } from "../harness/toolbox/layer.js";
 import { logWith } from "../harness/trial/server-log.js";
 import { nginx } from "../servers/nginx/nginx.js";
-import { curlFlags, serverTrial } from "../servers/nginx/replay.fixture.js";
+import { curlFlags, ON_ONE_CONNECTION, serverTrial } from "../servers/nginx/replay.fixture.js";
 import { newFolder } from "./quicgap.fixture.js";
 
 const settings = { link: "1gbit", tuning: "fair" };
@@ -283,7 +283,7 @@ describe.each(["h2", "h3"])("a replay over %s", (protocol) => {
     }));
     await serve({ routes: many });
     const urls = [...many.slice(-1499).map(({ url }) => url), `${A}/many?_=1&id=5000`];
-    await curl(["--parallel", "--config", "-"], urls.map((url) => `url = ${url}\n`).join(""));
+    await curl([...ON_ONE_CONNECTION, "--config", "-"], urls.map((url) => `url = ${url}\n`).join(""));
     const served = await logWith(
       server,
       urls.map((url) => ({ url })),

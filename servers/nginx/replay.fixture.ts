@@ -1,9 +1,11 @@
-import { AUTHORITY_PATH } from "../../clients/curl/curl.js";
+import { SCRATCH } from "../../harness/lab/host.js";
 import type { Lab, Origin } from "../../harness/lab/lab.js";
 import type { Protocol } from "../../harness/lab/protocol.js";
 import { EvidenceBuffer } from "../../harness/results/evidence.js";
 import type { Levels } from "../../harness/study/factor.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
+
+const AUTHORITY_PATH = `${SCRATCH}/ca.pem`;
 
 /** As much of a trial as a server needs, in a lab that is cleared of the last one. */
 export async function serverTrial(
@@ -32,3 +34,6 @@ export function curlFlags(protocol: Protocol, origins: readonly Origin[]): strin
     ]),
   ];
 }
+
+/** Left to itself, curl opens a second connection when HTTP/3 has no stream to spare. */
+export const ON_ONE_CONNECTION = ["--parallel", "--parallel-max", "100", "--parallel-max-host", "1"];
