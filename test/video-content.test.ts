@@ -11,23 +11,32 @@ const TWO_RUNGS_AND_SOUND = [
   "-c:v libx264 -preset veryfast -g 25 -sc_threshold 0 -b:v:0 300k -b:v:1 900k -c:a aac -f dash -seg_duration 1",
 ].join(" ");
 
-test("the user's own content plays with its sound, from separate files and from byte ranges", async () => {
-  const folders = ["a film", "ranges"].map((name) => join(newFolder(), name));
-  for (const [index, flags] of ["-use_timeline 1", "-single_file 1"].entries()) {
-    mkdirSync(folders[index]);
-    await ffmpeg(folders[index], `${TWO_RUNGS_AND_SOUND} ${flags} /scratch/${index}.mpd`);
-    // ffmpeg gives each stream a set of its own unless told otherwise, in words with a space.
-    const path = join(folders[index], `${index}.mpd`);
-    writeFileSync(
-      path,
-      readFileSync(path, "utf8").replace(/<\/AdaptationSet>\s*<AdaptationSet id="1"[^>]*>/, ""),
-    );
-  }
-  const manifests = folders.map((folder, index) => join(folder, `${index}.mpd`));
-  const { trials } = await video(
-    "--abr rb --client chromium,firefox --protocol h3 --duration 4s --manifest",
-    manifests.join(),
+/** ffmpeg gives each stream an adaptation set of its own unless told otherwise, in words with a space. */
+async function packaged(name, flags, edit = (text) => text) {
+  const folder = join(newFolder(), "a film");
+  mkdirSync(folder);
+  await ffmpeg(folder, `${TWO_RUNGS_AND_SOUND} ${flags} /scratch/${name}`);
+  const text = readFileSync(join(folder, name), "utf8");
+  writeFileSync(
+    join(folder, name),
+    edit(text.replace(/<\/AdaptationSet>\s*<AdaptationSet id="1"[^>]*>/, "")),
   );
+  return join(folder, name);
+}
+
+test("the user's own content plays with its sound, from files, from byte ranges and from an index", async () => {
+  const manifests = [
+    await packaged("files.mpd", "-use_timeline 1"),
+    await packaged("ranges.mpd", "-single_file 1"),
+    await packaged("index.mpd", "-single_file 1 -global_sidx 1", (text) =>
+      text.replace(/<SegmentList.*?<\/SegmentList>/gs, "<SegmentBase/>"),
+    ),
+  ];
+  const flags = "--abr rb --protocol h3 --duration 4s";
+  const trials = [
+    ...(await video(`${flags} --manifest`, manifests.join())).trials,
+    ...(await video(`${flags} --client firefox --manifest`, manifests[2])).trials,
+  ];
   expect(trials).toHaveLength(4);
   for (const { factors, chunks, videoChunks, metrics, raw } of trials) {
     expect(videoChunks.slice(0, 4).map(({ bitrateMbps }) => bitrateMbps)).toEqual([0.3, 0.9, 0.9, 0.9]);
@@ -35,8 +44,27 @@ test("the user's own content plays with its sound, from separate files and from 
     expect(metrics.playedS).toBeCloseTo(4, 0);
     expect(metrics.bitrateMbps).toBeCloseTo(0.75, 1);
     expect(metrics.receiverNetworkCpuS).toBeLessThan(metrics.receiverCpuS);
-    expect(raw("access.log").includes('"status":"206"')).toBe(factors.manifest === "1.mpd");
+    expect(raw("access.log").includes('"status":"206"')).toBe(factors.manifest !== "files.mpd");
   }
+});
+
+test("a picture that runs dry while there is sound is a stall, and no frame is skipped for it", async () => {
+  const manifest = await packaged("film.mpd", "-use_timeline 1");
+  const rule = join(newFolder(), "top.js");
+  writeFileSync(rule, "export const choose = ({ ladder }) => ladder.length - 1;");
+  const { trials } = await video(
+    "--protocol h2 --duration 4s --link 600kbit --manifest",
+    manifest,
+    "--abr",
+    rule,
+  );
+  const [{ metrics, videoChunks, warnings }] = trials;
+  // Each chunk takes longer than it plays, so the fourth starts when it arrives.
+  const lateMs = videoChunks[3].appendedMs - metrics.startupMs - 3000;
+  expect(lateMs).toBeGreaterThan(1000);
+  expect(Math.abs(metrics.stallMs - lateMs)).toBeLessThan(400);
+  expect(metrics.stallCount).toBe(3);
+  expect(warnings.join()).not.toMatch(/Decoding/);
 });
 
 test("a ladder is encoded from a short upright source, and a file with no video is refused", async () => {

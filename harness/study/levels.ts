@@ -89,6 +89,13 @@ function readLevel(key: Given, draft: DraftLevel, schema: Schema, folder: string
     const settings = draft.settings.map(({ factor, level }) =>
       givenSetting(declaredFactor(factor, schema), level, folder),
     );
+    const [first, second] = settings.filter(({ members }) => members);
+    if (second)
+      throw errorAt(
+        draft.name,
+        `${first?.factor.name} and ${second.factor.name} are both groups`,
+        "Give single levels for one of them.",
+      );
     return { name: freeText(draft.name, "level's name"), where: draft.name.where, settings };
   }
   const factor = declaredFactor(key, schema);

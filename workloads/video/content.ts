@@ -8,6 +8,7 @@ import { copiedBytes } from "../../harness/trial/content-files.js";
 import { sum } from "../../harness/trial/reading.js";
 import { bufferFactor, playbackFactor, secondsOf } from "./factors.js";
 import { encodeRung, missingRecipes } from "./ladder/encode.js";
+import { chunkFactor } from "./ladder/factors.js";
 import { publishLadder } from "./ladder/publish.js";
 import { loopBytes, type Recipe, recipesOf } from "./ladder/recipe.js";
 import { readManifest } from "./manifest/read.js";
@@ -111,4 +112,11 @@ export function servedFiles(settings: Levels, contentFolder: string): string[] {
   const paths = pathsUntil(presentationOf(settings, contentFolder), horizonS(settings));
   const inContent = paths.map((path) => join(folderName(settings), path));
   return [...new Map(inContent.map((path) => [statSync(join(contentFolder, path)).ino, path])).values()];
+}
+
+export function longestChunkS(settings: Levels): number {
+  const level = manifestOf(settings);
+  if (level === undefined) return secondsOf(settings, chunkFactor);
+  const video = ownContent(level).presentation.tracks.find(({ kind }) => kind === "video");
+  return video?.rungs[0]?.chunks.reduce((most, { durationS }) => Math.max(most, durationS), 0) ?? 0;
 }

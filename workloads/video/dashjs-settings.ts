@@ -28,6 +28,8 @@ function checkSetting(name: string, level: string): void {
         : `Write its whole path: ${PREFIX}streaming.buffer.bufferToKeep.`,
     );
   }
+  if (name.startsWith("streaming.buffer.bufferTime"))
+    throw new InputError(`${quoted(name)} is set by quicgap`, "Use --buffer.");
   const usual = defaults.get(name);
   if (Array.isArray(usual)) throw new InputError(`${quoted(name)} is a list, which a level cannot be`);
   if (usual === null || usual === undefined || typeof usual === typeof parseLiteral(level)) return;

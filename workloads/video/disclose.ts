@@ -4,7 +4,7 @@ import { type Levels, optionalSettingOf, settingOf } from "../../harness/study/f
 import { inputNameOf } from "../../harness/study/input-factor.js";
 import { quoted } from "../../harness/study/quoted.js";
 import type { Client } from "../../harness/trial/client.js";
-import { manifestOf, playbackS } from "./content.js";
+import { longestChunkS, manifestOf, playbackS } from "./content.js";
 import { bufferFactor, playbackFactor, secondsOf } from "./factors.js";
 import { chunkFactor, ladderFactor, resolutionFactor } from "./ladder/factors.js";
 import { isPadded, loopS, recipesOf } from "./ladder/recipe.js";
@@ -29,7 +29,9 @@ function ladderDisclosure(settings: Levels): Disclosure {
 }
 
 export function discloseVideo(settings: Levels, { media }: Client): Disclosure {
-  const { notes = [], standIns } = manifestOf(settings) ? {} : ladderDisclosure(settings);
+  const { notes = [], standIns } = manifestOf(settings)
+    ? { standIns: trackNotes(settings) }
+    : ladderDisclosure(settings);
   return {
     changes: media && isFair(settings) ? [media.largeQuota] : [],
     standIns,
@@ -44,11 +46,15 @@ export function discloseVideo(settings: Levels, { media }: Client): Disclosure {
   };
 }
 
-function longestChunkS(settings: Levels): number {
+function trackNotes(settings: Levels): string[] {
   const level = manifestOf(settings);
-  if (level === undefined) return secondsOf(settings, chunkFactor);
-  const video = ownContent(level).presentation.tracks.find(({ kind }) => kind === "video");
-  return video?.rungs[0]?.chunks.reduce((most, { durationS }) => Math.max(most, durationS), 0) ?? 0;
+  const count = level
+    ? ownContent(level).presentation.tracks.filter(({ kind }) => kind === "video").length
+    : 0;
+  if (level === undefined || count < 2) return [];
+  return [
+    `${quoted(inputNameOf(level))} has ${count} video adaptation sets, and dash.js stays in one unless the manifest lets it switch. To make them one ladder, give ffmpeg -adaptation_sets "id=0,streams=v id=1,streams=a".`,
+  ];
 }
 
 function cellWarnings(settings: Levels): (string | false)[] {
@@ -73,6 +79,7 @@ export function videoForewarnings(cells: readonly Levels[]): string[] {
     lone.size > 1 &&
       `A comma sweeps, so these are ${lone.size} ladders of one rung each. For one ladder, write --ladder ${[...lone].join("+")}.`,
     ...cells.flatMap(cellWarnings),
+    ...cells.flatMap(trackNotes),
   ];
   return [...new Set(all.filter((warning) => warning !== false))];
 }

@@ -15,7 +15,7 @@ import { dashjsSettings } from "./dashjs-settings.js";
 import { chunkFactor } from "./ladder/factors.js";
 import { loopS, TIMESCALE } from "./ladder/recipe.js";
 import type { Player, PlayerOptions } from "./player/log.js";
-import type { Presentation, Rung } from "./presentation.js";
+import { videoRungs } from "./presentation.js";
 import { videoFile } from "./record.js";
 import { Adviser } from "./rules/adviser.js";
 import { chooserOf } from "./rules/chooser.js";
@@ -50,15 +50,6 @@ function loopOf(settings: Levels): PlayerOptions["loop"] {
     : { lengthS: loopS(settingOf(settings, chunkFactor)), timescale: TIMESCALE };
 }
 
-/** The ladder of whichever video track the player took. */
-function ladderOf({ tracks }: Presentation, playedIds: readonly string[]): Rung[] {
-  return tracks
-    .flatMap(({ kind, rungs }) =>
-      kind === "video" && rungs.some(({ id }) => playedIds.includes(id)) ? rungs : [],
-    )
-    .sort((a, b) => a.bitrateBps - b.bitrateBps);
-}
-
 export async function preparePlayback(
   trial: TrialContext,
   client: Client,
@@ -79,6 +70,7 @@ export async function preparePlayback(
       .flatMap(({ rungs }) => rungs)
       .map(({ mimeType, codecs }) => `${mimeType}; codecs="${codecs}"`),
     asks: choose !== undefined,
+    hasAudio: presentation.tracks.some(({ kind }) => kind === "audio"),
     playbackS: playbackS(settings),
     horizonS: horizonS(settings),
     loop: loopOf(settings),
@@ -103,11 +95,10 @@ export async function preparePlayback(
         ...request,
         response: response && { ...response, protocol: protocolName(response.protocol) },
       }));
-      const videoIds = requests.flatMap(({ chunk }) => (chunk?.track === "video" ? [chunk.rungId] : []));
       const saved = {
         ...log,
         requests,
-        rungs: ladderOf(presentation, videoIds).map(({ id, bitrateBps }) => ({ id, bitrateBps })),
+        rungs: videoRungs(presentation, log.rungIds).map(({ id, bitrateBps }) => ({ id, bitrateBps })),
         playbackS: options.playbackS,
         decisions: adviser?.decisions ?? [],
       };

@@ -32,6 +32,7 @@ export function playback(more): VideoEvidence {
     samples: [],
     frames: { total: 180, dropped: 0 },
     quotaCount: 0,
+    rungIds: [],
     rungs: RUNGS,
     decisions: [],
     ...more,

@@ -41,3 +41,11 @@ export interface Presentation {
   /** The size of every file that it names, by path. */
   readonly fileBytes: ReadonlyMap<string, number>;
 }
+
+/** The ladder that a player has, lowest first. It is one track, or several that the manifest lets it switch between. */
+export function videoRungs({ tracks }: Presentation, ids: readonly string[]): Rung[] {
+  return tracks
+    .flatMap(({ kind, rungs }) => (kind === "video" ? rungs : []))
+    .filter(({ id }) => ids.includes(id))
+    .sort((a, b) => a.bitrateBps - b.bitrateBps);
+}

@@ -14,6 +14,8 @@ import { readManifestText } from "./text.js";
 import { baseUrlOf, FOLDER_URL } from "./urls.js";
 import { childrenOf, parseElements, writeElements } from "./xml.js";
 
+const LATEST_START_S = 0.5;
+
 /** Less than a frame, and more than different timescales round by. */
 const SAME_TIME_S = 0.005;
 
@@ -59,6 +61,21 @@ function endSOf({ rungs }: ListedTrack): number {
   return last === undefined ? 0 : last.startS + last.durationS;
 }
 
+/** The player names a rung by its id alone, and playback is timed from 0. */
+function checkOneVideo(videos: readonly ListedTrack[]): void {
+  const rungs = videos.flatMap((track) => track.rungs);
+  const twice = rungs.find(({ id }, index) => rungs.findIndex((other) => other.id === id) !== index);
+  if (twice)
+    throw new InputError(`the id ${quoted(twice.id)} is used twice`, "Give each representation its own.");
+  const startS = Math.max(...rungs.map(({ media }) => media[0]?.startS ?? 0));
+  if (startS > LATEST_START_S) {
+    throw new InputError(
+      `the video's first segment starts at ${startS} s`,
+      "Set presentationTimeOffset so that it starts at 0.",
+    );
+  }
+}
+
 function presentationAt(path: string): Presentation {
   const mpd = parseElements(readManifestText(path));
   checkOnDemand(mpd);
@@ -78,6 +95,7 @@ function presentationAt(path: string): Presentation {
     );
   }
   videos.forEach(checkAligned);
+  checkOneVideo(videos);
   const parts = tracks.flatMap(({ rungs }) => rungs).flatMap(({ headers, media }) => [...headers, ...media]);
   const fileBytes = measureFiles(
     reading.folder,

@@ -8,6 +8,7 @@ export interface PlayerOptions {
   readonly types: readonly string[];
   /** Whether the harness picks each video chunk's rung. */
   readonly asks: boolean;
+  readonly hasAudio: boolean;
   readonly playbackS: number;
   /** No chunk that starts after this is asked for. */
   readonly horizonS: number;
@@ -62,6 +63,8 @@ export interface PlayerLog {
   readonly stalls: readonly Stall[];
   readonly samples: readonly (readonly [timeMs: number, bufferS: number])[];
   readonly frames: { readonly total: number; readonly dropped: number };
+  /** Those that dash.js had to choose from. */
+  readonly rungIds: readonly string[];
   /** How often the media buffer refused a chunk. */
   readonly quotaCount: number;
 }

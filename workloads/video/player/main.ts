@@ -62,10 +62,7 @@ export function createPlayer(options: PlayerOptions): Player {
       if (answer === undefined) {
         const zeroMs = performance.now();
         started.resolve(zeroMs);
-        watchPlayback(video, options.playbackS, () => performance.now() - zeroMs).then(
-          over.resolve,
-          over.reject,
-        );
+        watchPlayback(video, options, () => performance.now() - zeroMs).then(over.resolve, over.reject);
       }
       question = deferred();
       answer?.resolve(rungId);
@@ -75,9 +72,16 @@ export function createPlayer(options: PlayerOptions): Player {
     async log() {
       const playback = await over.promise;
       video.pause();
+      const rungIds = player.getRepresentationsByType("video").map(({ id }) => String(id));
       const requests = traffic.requests.filter(({ requestMs }) => requestMs < playback.endMs);
       await traffic.settled();
-      return { startMs: performance.timeOrigin + (await started.promise), ...playback, requests, quotaCount };
+      return {
+        startMs: performance.timeOrigin + (await started.promise),
+        ...playback,
+        requests,
+        rungIds,
+        quotaCount,
+      };
     },
   };
 }

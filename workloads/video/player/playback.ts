@@ -1,6 +1,9 @@
-import type { PlayerLog, Stall } from "./log.js";
+import type { PlayerLog, PlayerOptions, Stall } from "./log.js";
 
 const SAMPLE_INTERVAL_MS = 250;
+const SHORTEST_WAIT_MS = 10;
+/** A decoder keeps the last few frames back, so the picture stops with about this much left. */
+const DRY_S = 0.14;
 /** Chunks meet within a frame or two, and the playhead starts as much before the first. */
 const GAP_S = 0.1;
 
@@ -21,7 +24,7 @@ export type Playback = Pick<PlayerLog, "playingMs" | "endMs" | "playedS" | "stal
 /** What the viewer saw, from the video element itself. It resolves at `playbackS` or at the video's end. */
 export function watchPlayback(
   video: HTMLVideoElement,
-  playbackS: number,
+  { playbackS, hasAudio }: PlayerOptions,
   nowMs: () => number,
 ): Promise<Playback> {
   const stalls: Stall[] = [];
@@ -34,15 +37,32 @@ export function watchPlayback(
     if (stall) stall.endMs = nowMs();
     stall = undefined;
   };
-  video.addEventListener("playing", () => {
-    playingMs ??= nowMs();
-    endStall();
-  });
-  video.addEventListener("waiting", () => {
+  const beginStall = (): void => {
     if (playingMs === undefined || stall) return;
     stall = { startMs: nowMs(), endMs: nowMs(), bufferS: bufferAheadS(video) };
     stalls.push(stall);
+  };
+  let [isWaiting, isHeld] = [false, false];
+  video.addEventListener("playing", () => {
+    playingMs ??= nowMs();
+    isWaiting = false;
+    if (!isHeld) endStall();
   });
+  video.addEventListener("waiting", () => {
+    isWaiting = true;
+    beginStall();
+  });
+  // Out of video, Chromium goes on with the sound for seconds under a frozen picture, and says nothing.
+  const holdWhileDry = (aheadS: number): void => {
+    const isDry =
+      aheadS < (isHeld ? 2 * DRY_S : DRY_S) &&
+      video.currentTime + aheadS < Math.min(playbackS, video.duration) - GAP_S;
+    if (playingMs === undefined || isDry === isHeld) return;
+    isHeld = isDry;
+    video.playbackRate = isDry ? 0 : 1;
+    if (isDry) beginStall();
+    else if (!isWaiting) endStall();
+  };
 
   return new Promise((resolve, reject) => {
     const end = (): void => {
@@ -64,10 +84,14 @@ export function watchPlayback(
         });
     };
     const sample = (): void => {
-      samples.push([nowMs(), bufferAheadS(video)]);
-      const leftMs = (playbackS - video.currentTime) * 1000;
-      if (leftMs <= 0) end();
-      else timer = setTimeout(sample, Math.min(SAMPLE_INTERVAL_MS, Math.max(leftMs, 10)));
+      const aheadS = bufferAheadS(video);
+      if (nowMs() - (samples.at(-1)?.[0] ?? -Infinity) > SAMPLE_INTERVAL_MS / 2)
+        samples.push([nowMs(), aheadS]);
+      if (hasAudio) holdWhileDry(aheadS);
+      const leftS = playbackS - video.currentTime;
+      const untilMs = 1000 * (hasAudio && playingMs !== undefined ? Math.min(leftS, aheadS - DRY_S) : leftS);
+      if (leftS <= 0) end();
+      else timer = setTimeout(sample, Math.min(SAMPLE_INTERVAL_MS, Math.max(untilMs, SHORTEST_WAIT_MS)));
     };
     video.addEventListener("ended", end);
     video.addEventListener("error", () =>

@@ -46,7 +46,8 @@ function watchTimings(): (url: string) => Promise<PerformanceResourceTiming> {
 }
 
 function chunkOf({ type, mediaType, representation, startTime, duration }: Fragment): Request["chunk"] {
-  if (type !== "MediaSegment") return undefined;
+  // dash.js calls an index a media segment too, but one without a time.
+  if (type !== "MediaSegment" || !Number.isFinite(startTime)) return undefined;
   return { track: mediaType, rungId: String(representation.id), startS: startTime, durationS: duration };
 }
 
@@ -63,7 +64,7 @@ export function watchRequests(player: MediaPlayerClass, options: PlayerOptions, 
     if (chunk && chunk.startS >= options.horizonS) return new Promise(() => {});
     // The server's log can then be matched with this one, through retries and byte ranges.
     const url = new URL(asked.url);
-    url.search = `request=${requests.length}`;
+    url.search += `${url.search && "&"}request=${requests.length}`;
     url.hash = "";
     asked.url = url.href;
     const request: Request = {

@@ -2,7 +2,7 @@ import type { Levels } from "../../../harness/study/factor.js";
 import { megabitsPerSecond } from "../../../harness/trial/reading.js";
 import { bufferFactor, secondsOf } from "../factors.js";
 import type { Question, Request } from "../player/log.js";
-import type { Presentation, Rung } from "../presentation.js";
+import { type Presentation, type Rung, videoRungs } from "../presentation.js";
 import { ruleConstants } from "./factors.js";
 import type { Choose, PastChunk } from "./situation.js";
 
@@ -24,7 +24,7 @@ export class Adviser {
 
   /** Undefined where the video has no further chunk. */
   async answer({ startS, bufferS, rungIds, requests }: Question): Promise<string | undefined> {
-    const rungs = this.rungsCalled(rungIds);
+    const rungs = videoRungs(this.presentation, rungIds);
     this.learn(requests, rungs);
     const chunks = rungs[0]?.chunks ?? [];
     const index = chunks.findIndex((chunk) => chunk.startS + chunk.durationS > startS + SLACK_S);
@@ -61,13 +61,6 @@ export class Adviser {
           `dash.js took the chunk at ${chunk.startS} s from a rung that the rule had not picked`,
         );
     }
-  }
-
-  private rungsCalled(ids: readonly string[]): Rung[] {
-    return this.presentation.tracks
-      .flatMap(({ kind, rungs }) => (kind === "video" ? rungs : []))
-      .filter(({ id }) => ids.includes(id))
-      .sort((a, b) => a.bitrateBps - b.bitrateBps);
   }
 
   /** A chunk's time runs from its first request, so that a connection that broke looks as slow as one that hung. */
