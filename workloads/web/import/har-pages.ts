@@ -19,7 +19,10 @@ const HOW_TO_EXPORT = [
 function startOf(page: Json | undefined, entries: readonly Entry[]): string | undefined {
   const gets = entries.filter(({ method }) => method === "GET");
   const named = normalUrl(String(page?._URL ?? page?.title));
-  const found = gets.find(({ url }) => url === named) ?? gets.find(({ isDocument }) => isDocument);
+  // Where the page is named, another host's document is one of its frames.
+  const mayBePage = ({ isDocument, redirectsTo, url }: Entry): boolean =>
+    isDocument && (!named || redirectsTo !== undefined || new URL(url).hostname === new URL(named).hostname);
+  const found = gets.find(({ url }) => url === named) ?? gets.find(mayBePage);
   if (!found) return named;
   return gets
     .slice(0, gets.indexOf(found))
