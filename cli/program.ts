@@ -4,6 +4,7 @@ import { packageVersion } from "../harness/package-root.js";
 import { schemaOf } from "../harness/trial/catalog.js";
 import { catalogs } from "./catalog.js";
 import type { CalibrateFlags } from "./commands/calibrate.js";
+import { addSiteCommands } from "./site-program.js";
 import { addFactorFlags, addStudyFlags, factorFlagsOf, type StudyCommandFlags } from "./study-flags.js";
 import { addTraceCommands } from "./trace-program.js";
 
@@ -71,6 +72,7 @@ export function createProgram(): Command {
     );
 
   addTraceCommands(program, JSON_HELP);
+  addSiteCommands(program, JSON_HELP);
 
   const calibrate = addFactorFlags(
     program.command(linkSchema.workload).description(linkSchema.help),
@@ -88,7 +90,7 @@ export function createProgram(): Command {
 
   program
     .command("list")
-    .description("list the workloads, clients, servers, factors, metrics, studies, links and traces")
+    .description("list the workloads, clients, servers, factors, metrics, studies, links, traces and sites")
     .option("--json", JSON_HELP)
     .action(async (flags: JsonFlag) => (await import("./commands/list.js")).listCommand(flags));
 

@@ -5,10 +5,12 @@ import { BUILT_IN_LINKS } from "../../harness/traces/built-in.js";
 import { libraryNames, libraryPath } from "../../harness/traces/library.js";
 import { schemaOf } from "../../harness/trial/catalog.js";
 import type { Program } from "../../harness/trial/plugin.js";
+import { siteNames, sitePath } from "../../workloads/web/library.js";
 import { builtInStudy, builtInStudyNames } from "../built-in-studies.js";
 import { catalogs, clients, servers } from "../catalog.js";
 import { columns, printResult } from "../output.js";
 import type { JsonFlag } from "../program.js";
+import { builtInSiteRows } from "../site-built-ins.js";
 import { factorHelp } from "../study-flags.js";
 import { allLayers } from "../toolbox-layers.js";
 
@@ -42,6 +44,8 @@ export function listCommand({ json }: JsonFlag): void {
     studies: builtInStudyNames().map((name) => ({ name, help: builtInStudy(name).title ?? "" })),
     links: BUILT_IN_LINKS,
     traces: libraryNames().map((name) => ({ name, path: libraryPath(name) })),
+    builtInSites: builtInSiteRows(),
+    sites: siteNames().map((name) => ({ name, path: sitePath(name) })),
     layers: allLayers().map((layer) => ({ name: layer.name, help: layer.title, built: isBuilt(layer) })),
   };
   const section = (title: string, rows: readonly { name: string; help: string }[]): string =>
@@ -64,6 +68,13 @@ export function listCommand({ json }: JsonFlag): void {
         : section(
             "Your traces",
             listing.traces.map(({ name, path }) => ({ name, help: path ?? "" })),
+          ),
+      section("Built-in sites", listing.builtInSites),
+      listing.sites.length === 0
+        ? "Your sites\n  none; `quicgap site add` adds them"
+        : section(
+            "Your sites",
+            listing.sites.map(({ name, path }) => ({ name, help: path ?? "" })),
           ),
       ...schemas.flatMap(({ workload, factors, families, metrics }) => [
         section(`Factors of ${workload}`, [
