@@ -22,6 +22,7 @@ const CAUSES: readonly (readonly [pattern: RegExp, cause: string, ...hints: stri
   ],
   [/ERR_SSL_/, "the TLS handshake failed", "If the site has no TLS, begin its URL with http://."],
   [/ERR_(PROXY|TUNNEL)_/, "the proxy did not connect", "Check http_proxy, https_proxy and no_proxy."],
+  [/ERR_INTERNET_DISCONNECTED/, "this machine has no network"],
   [/ERR_TOO_MANY_REDIRECTS/, "its redirects never end"],
   [/ERR_UNSAFE_PORT/, "Chromium refuses that port", "Serve it on another."],
   [/ERR_ABORTED/, "it is a download or an empty answer, not a page", "Give the URL of a page."],
