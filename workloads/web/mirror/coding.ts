@@ -59,8 +59,8 @@ const DEFLATE: Codec = {
 const BROTLI: Codec = {
   usualLevel: 5,
   harder: [
-    { level: 9, msPerMB: 200 },
-    { level: 11, msPerMB: 1500 },
+    { level: 9, msPerMB: 400 },
+    { level: 11, msPerMB: 3000 },
   ],
   compress: compressBrotli,
   decompress: (bytes) => zlib.brotliDecompressSync(bytes),
@@ -117,7 +117,7 @@ export function isPlausibleWireSize(wireBytes: number | undefined, plainBytes: n
 function compressToSize(codec: Codec, bytes: Uint8Array, wireBytes: number, effort: Effort): Uint8Array {
   let best = codec.compress(bytes, codec.usualLevel);
   for (const { level, msPerMB } of codec.harder) {
-    const costMs = 1 + (bytes.length / 1e6) * msPerMB;
+    const costMs = 5 + (bytes.length / 1e6) * msPerMB;
     if (best.length <= wireBytes || costMs > effort.remainingMs) break;
     effort.remainingMs -= costMs;
     const smaller = codec.compress(bytes, level);
