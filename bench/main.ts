@@ -4,13 +4,16 @@ import { join } from "node:path";
 import { columns } from "../cli/output.js";
 import { betweenTrials, receiverCores } from "./between-trials.js";
 import type { Benchmark } from "./figure.js";
+import { harImport } from "./har-import.js";
 import { largeReport } from "./large-report.js";
 import { linkCeiling, linkRates, linkUnderLoss } from "./link-speed.js";
 import { linkBurst, linkDelay, linkTrace } from "./link-truth.js";
+import { mirrorServing } from "./mirror-serving.js";
 import { overhead } from "./overhead.js";
 import { firstReport, help } from "./start.js";
 import { autotuning, burstEffect } from "./stock-buffers.js";
 import { ladder, longPlayback, videoOverhead } from "./video.js";
+import { webOverhead } from "./web.js";
 
 const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   help,
@@ -30,6 +33,9 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   ladder,
   "video-overhead": videoOverhead,
   "long-playback": longPlayback,
+  "web-overhead": webOverhead,
+  "har-import": harImport,
+  "mirror-serving": mirrorServing,
 };
 
 const asked = process.argv.slice(2);

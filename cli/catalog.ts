@@ -15,8 +15,9 @@ import type { Workload } from "../harness/trial/workload.js";
 import { nginx } from "../servers/nginx/nginx.js";
 import { download } from "../workloads/download/download.js";
 import { video } from "../workloads/video/video.js";
+import { web } from "../workloads/web/web.js";
 
-const workloads: readonly Workload[] = [download, video];
+const workloads: readonly Workload[] = [download, video, web];
 export const clients: readonly Client[] = [curl, chromium, firefox];
 export const servers: Catalog["servers"] = [nginx];
 const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe, linkProbe, tcpWindowProbe];

@@ -1,3 +1,4 @@
+import { recorderLayer } from "../clients/chromium/outside.js";
 import { LAB_LAYERS } from "../harness/machine/prepare.js";
 import type { Layer } from "../harness/toolbox/layer.js";
 import type { Program } from "../harness/trial/plugin.js";
@@ -24,5 +25,5 @@ export function allLayers(): Layer[] {
     ),
   ]);
   const ofWorkloads = catalogs.flatMap(({ workload }) => workload.layers?.({}) ?? []);
-  return [...new Set([...LAB_LAYERS, ...variants, ...ofWorkloads])];
+  return [...new Set([...LAB_LAYERS, ...variants, ...ofWorkloads, recorderLayer])];
 }

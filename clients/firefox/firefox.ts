@@ -2,7 +2,7 @@ import { type Client, LARGE_MEDIA_QUOTA_MIB } from "../../harness/trial/client.j
 import { versionText } from "../../harness/trial/version.js";
 import { prepareDownloads } from "./downloads.js";
 import { BINARY, launch, layer } from "./launch.js";
-import { DISCOVERING, preferenceLines } from "./preferences.js";
+import { DISCOVERING, ONE_PROCESS, preferenceLines } from "./preferences.js";
 
 const LARGE_QUOTA = { "media.mediasource.eviction_threshold.video": LARGE_MEDIA_QUOTA_MIB * 2 ** 20 };
 
@@ -40,6 +40,7 @@ export const firefox: Client = {
       await launch(trial, {
         ...(options?.largeMediaQuota && LARGE_QUOTA),
         ...(options?.discovers && DISCOVERING),
+        ...(options?.sharesProcess && ONE_PROCESS),
       })
     ).page,
 };

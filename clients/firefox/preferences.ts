@@ -16,6 +16,8 @@ const ALWAYS: Preferences = {
   "privacy.reduceTimerPrecision": false,
   // Chromium's headless shell asks for none either.
   "browser.chrome.site_icons": false,
+  // One would answer a repeat visit itself, and no witness could tell what it fetched for the page.
+  "dom.serviceWorkers.enabled": false,
   // The lab has no resolver and no way out, so these would only fail, again and again.
   "network.dns.native_https_query": false,
   "network.trr.mode": 5,
@@ -45,6 +47,13 @@ export const DISCOVERING: Preferences = {
   "network.http.http3.alt-svc-mapping-for-testing": "",
   "network.http.http3.force-use-alt-svc-mapping-for-testing": false,
   "network.http.http3.backup_timer_delay": 100,
+};
+
+/** Or it starts a process for each site in the middle of a load, on the core that is being measured. */
+export const ONE_PROCESS: Preferences = {
+  "fission.webContentIsolationStrategy": 0,
+  "dom.ipc.processCount": 1,
+  "dom.ipc.processPrelaunch.enabled": false,
 };
 
 export function preferenceLines(preferences: Preferences): string {

@@ -116,7 +116,7 @@ function withPathsWhole({ key, levels, folder }: DraftFactor, schema: Schema): r
 /** The level as a study holds it: plain text, unless it has a name of its own or sets other factors. */
 export function storedLevel(key: string, { name, settings }: CheckedLevel): Level {
   const [first, ...rest] = settings;
-  if (rest.length === 0 && first?.factor.name === key && first.level === name) return name;
+  if (rest.length === 0 && first?.factor.name === key && first.level === name && !first.members) return name;
   const sets = Object.fromEntries(settings.map(({ factor, level }) => [factor.name, level]));
   const members = settings.find((setting) => setting.members)?.members;
   return { name, sets, ...(members && { members }) };

@@ -29,7 +29,7 @@ export interface PageOptions {
   readonly largeMediaQuota?: boolean;
   /** It is not told which origins speak HTTP/3, and has to learn that from them. */
   readonly discovers?: boolean;
-  /** Frames of other sites run in the page's process, so that one DevTools session sees all their requests. */
+  /** Frames of other sites run in the page's process, so that no other has to be started or watched. */
   readonly sharesProcess?: boolean;
 }
 

@@ -1,0 +1,110 @@
+import type { Page, ScreenshotOptions } from "puppeteer-core";
+import { protocolFactor } from "../../../harness/lab/protocol.js";
+import { settingOf } from "../../../harness/study/factor.js";
+import type { Client } from "../../../harness/trial/client.js";
+import type { TrialContext } from "../../../harness/trial/plugin.js";
+import { logWith } from "../../../harness/trial/server-log.js";
+import type { Transfer } from "../../../harness/trial/workload.js";
+import { stagedSite } from "../content.js";
+import { discoveryFactor, visitFactor } from "../factors.js";
+import { pinClockAndRandomness } from "../pinning.js";
+import { type LoadEvidence, loadFile, SCREENSHOT_NAME } from "../record.js";
+import { observeWithDevTools } from "./devtools.js";
+import { type Milestones, readMilestones } from "./milestones.js";
+import { reconcile } from "./reconcile.js";
+import { observeWithTimingApis } from "./timing-apis.js";
+
+export const VIEWPORT = { width: 1280, height: 720 };
+
+/** Small enough for a report to hold a hundred. Only DevTools can scale one. */
+export function screenshotOptions(canScale: boolean | undefined): ScreenshotOptions {
+  const small = { quality: 60, clip: { x: 0, y: 0, ...VIEWPORT, scale: 0.5 } };
+  return { type: "jpeg", captureBeyondViewport: false, ...(canScale ? small : { quality: 15 }) };
+}
+
+function timesSince(startMs: number, milestones: Milestones): Omit<LoadEvidence, "isPageCached" | "objects"> {
+  const { requestMs, firstByteMs, domContentLoadedMs, loadMs, firstPaintMs, largestPaintMs } = milestones;
+  return {
+    startMs,
+    requestMs: requestMs - startMs,
+    firstByteMs: firstByteMs - startMs,
+    domContentLoadedMs: domContentLoadedMs - startMs,
+    loadMs: loadMs - startMs,
+    firstPaintMs: firstPaintMs && firstPaintMs - startMs,
+    largestPaintMs: largestPaintMs && largestPaintMs - startMs,
+  };
+}
+
+async function visit(page: Page, url: string): Promise<void> {
+  await page.goto(url, { waitUntil: "load", timeout: 0 });
+}
+
+export async function prepareLoad(
+  trial: TrialContext,
+  client: Client,
+  contentFolder: string,
+): Promise<Transfer> {
+  const { settings, evidence } = trial;
+  if (client.openPage === undefined) throw new Error(`${client.name} cannot open a page`);
+  const { url, recordedAtMs, routes } = stagedSite(settings, contentFolder);
+  const origins = new Set(routes.map((route) => new URL(route.url).origin));
+  const discovers = settingOf(settings, discoveryFactor) === "alt-svc";
+  const page = await client.openPage(trial, { discovers, sharesProcess: true });
+  page.on("error", trial.fail);
+  page.on("dialog", (dialog) => void dialog.dismiss().catch(() => {}));
+  await page.setViewport(VIEWPORT);
+  await page.evaluateOnNewDocument(pinClockAndRandomness, recordedAtMs);
+
+  const observer = await (client.hasDevTools ? observeWithDevTools : observeWithTimingApis)(page);
+  let [earlierCount, askedMs] = [0, 0];
+
+  const rehearse: Transfer["rehearse"] = async (server) => {
+    await visit(page, url);
+    await page.evaluate(readMilestones);
+    await visit(page, "about:blank");
+    await server.hangUp();
+    earlierCount = (await server.served()).length;
+    observer.reset();
+  };
+
+  return {
+    ...(settingOf(settings, visitFactor) === "repeat" && { rehearse }),
+    async run() {
+      askedMs = await page.evaluate(() => performance.timeOrigin + performance.now());
+      await visit(page, url);
+    },
+    progress: async () => observer.eventCount(),
+    async finish(server) {
+      const milestones = await page.evaluate(readMilestones);
+      const answered = (await observer.sights()).filter(
+        ({ outcome, endMs = Infinity, url: asked }) =>
+          outcome === "answered" && endMs <= milestones.loadMs && origins.has(new URL(asked).origin),
+      );
+      // The browser is asked last, so that what the server has logged and it does not know of is hidden from it.
+      const served = await logWith(server, answered, earlierCount);
+      const sights = await observer.sights();
+      const startMs = milestones.isSuccessor ? askedMs : milestones.navigationMs;
+      const { loadMs } = milestones;
+      const { objects, account } = reconcile({
+        sights,
+        served,
+        isPartial: observer.isPartial,
+        origins,
+        startMs,
+        loadMs,
+      });
+      const own = objects.find((object) => object.url === milestones.url.replace(/#.*/s, ""));
+      loadFile.save(evidence, {
+        ...timesSince(startMs, milestones),
+        isPageCached: own?.state === "cached",
+        objects,
+      });
+      if (observer.har) evidence.add("page.har", JSON.stringify(await observer.har(url)));
+      evidence.setBytes(SCREENSHOT_NAME, await page.screenshot(screenshotOptions(client.hasDevTools)));
+      if (own === undefined || own.state === "missing")
+        throw new Error(`the load ended at ${milestones.url}, which is not in the mirror`);
+      const isMixed = discovers && settingOf(settings, protocolFactor) === "h3";
+      return { ...account, ...(isMixed && { otherProtocol: "h2" }) };
+    },
+  };
+}
