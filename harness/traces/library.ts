@@ -20,7 +20,8 @@ export function libraryPath(name: string): string | undefined {
   }
 }
 
-function entries(folder: string): string[] {
+/** Sorted. None where the folder is not there yet. */
+export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder).sort();
   } catch {
@@ -34,11 +35,11 @@ export function libraryNames(): string[] {
     const path = libraryPath(name);
     return path !== undefined && statSync(path).isDirectory();
   };
-  return entries(libraryFolder())
+  return namesIn(libraryFolder())
     .filter((name) => libraryPath(name) !== undefined)
     .flatMap((name) => [
       name,
-      ...entries(join(libraryFolder(), name))
+      ...namesIn(join(libraryFolder(), name))
         .map((inner) => `${name}/${inner}`)
         .filter(isGroup),
     ]);

@@ -1,6 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { cacheHome } from "../../harness/toolbox/cache.js";
+import { namesIn } from "../../harness/traces/library.js";
 
 /** Not one of the cache's folders: a site cannot be recorded again as it was, so `clean` leaves it. */
 export function sitesFolder(): string {
@@ -23,15 +24,7 @@ export function sitePath(name: string): string | undefined {
   }
 }
 
-function entries(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
-
 /** Mirrors and groups. The members of a group are too many to list. */
 export function siteNames(): string[] {
-  return entries(sitesFolder()).filter((name) => sitePath(name) !== undefined);
+  return namesIn(sitesFolder()).filter((name) => sitePath(name) !== undefined);
 }
