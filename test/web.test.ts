@@ -109,6 +109,41 @@ test("both browsers get plain, odd-ported and cache-busted objects over the prot
   }
 });
 
+test("a load runs from the first document to the first load event, wherever scripts lead", async () => {
+  const hidden = { "referrer-policy": "no-referrer" };
+  const site = harOf([
+    [
+      "https://a.test/",
+      "text/html",
+      '<script src="1.js"></script><script>location.replace("https://b.test/")</script>',
+      hidden,
+    ],
+    ["https://a.test/1.js", "text/javascript", ";"],
+    [
+      "https://b.test/",
+      "text/html",
+      `<meta http-equiv="refresh" content="0; url=/gone"><p>b</p><img src="/no.png"><script>var URL = 1</script>`,
+    ],
+    ["https://b.test/no.png", "text/html", "x".repeat(300e3), {}, 404],
+  ]);
+  const { trials } = await web(
+    "--client chromium,firefox --protocol h3 --link 20mbit --rtt 100ms --rounds 1 --site",
+    site,
+  );
+  expect(trials).toHaveLength(2);
+  for (const { metrics } of trials) {
+    // Two handshakes and four requests, one after another.
+    expect(metrics.pltMs).toBeGreaterThan(600);
+    expect(metrics.missingObjectCount).toBe(0);
+  }
+});
+
+test("a page that reloads for ever fails its trial", async () => {
+  const site = harOf([["https://a.test/", "text/html", "<script>location.reload()</script>"]]);
+  const { trials } = await study(1, "web --protocol h2 --rounds 1 --site", site);
+  expect(trials[0].error).toMatch(/went on reloading/);
+});
+
 async function liveScreenshot(url) {
   await using chromium = await launchOutside(new URL(url), false, new AbortController().signal);
   const page = await chromium.browser.newPage();

@@ -14,6 +14,7 @@ export const firefox: Client = {
   startMs: 12_000,
   quietMs: 1000,
   networkThread: /^Socket Thread$/,
+  knowsOnePort: true,
   media: {
     codecs: ["avc1", "avc3", "hvc1", "hev1", "vp8", "vp9", "vp09", "av01", "mp4a", "opus", "vorbis", "flac"],
     largeQuota: {

@@ -45,6 +45,8 @@ export interface Client extends Program {
   readonly networkThread?: RegExp;
   /** Whether its pages take Chrome's DevTools protocol. */
   readonly hasDevTools?: boolean;
+  /** Whether it can be told of HTTP/3 on only one port of a host. */
+  readonly knowsOnePort?: boolean;
   /** For a client whose pages can play video. */
   readonly media?: MediaSupport;
   /** Gets ready to save each URL into `folder`, over one cold connection each. */

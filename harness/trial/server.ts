@@ -3,6 +3,8 @@ import type { Exchange, Program, TrialContext } from "./plugin.js";
 export interface Served extends Exchange {
   /** The same text for exchanges on the same connection. */
   readonly connection: string;
+  /** In a replay, when the request came, on the sender's clock. */
+  readonly startMs?: number;
   /** Set where a replay had nothing for the request, as opposed to a recorded 404. */
   readonly isMissing?: boolean;
 }

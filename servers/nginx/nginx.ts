@@ -17,14 +17,21 @@ const layer: Layer = {
   diskBytes: 20e6,
 };
 
+type LogEntry = Omit<Served, "status"> & { status: string; endS?: number; tookS?: number };
+
 export function parseAccessLog(text: string): Served[] {
   // The last piece is empty, or a line that is still being written.
   return text
     .split("\n")
     .slice(0, -1)
     .map((line) => {
-      const entry = JSON.parse(line) as Omit<Served, "status"> & { status: string };
-      return { ...entry, protocol: protocolName(entry.protocol), status: Number(entry.status) };
+      const { endS, tookS = 0, ...entry } = JSON.parse(line) as LogEntry;
+      return {
+        ...entry,
+        protocol: protocolName(entry.protocol),
+        status: Number(entry.status),
+        ...(endS && { startMs: Math.round((endS - tookS) * 1000) }),
+      };
     });
 }
 

@@ -72,20 +72,24 @@ export function readLoad(saved: LoadEvidence): WorkloadReading {
     objects.filter(({ state }) => state === wanted),
   );
   const endsMs = fetched.flatMap(({ times }) => times?.endMs ?? []);
+  const unseen = { absent: "the browser does not tell a page of all that it takes from its cache" };
   const unpainted = { absent: "the page painted no text or image" };
   return {
     span: { bodyBytes: bytesOf(fetched), startMs: saved.startMs, durationMs: loadMs },
     values: {
       pltMs: loadMs,
-      cdtMs: endsMs.length > 0 ? Math.max(...endsMs) : { absent: "everything came from the cache" },
+      cdtMs:
+        endsMs.length > 0
+          ? Math.min(loadMs, Math.max(...endsMs))
+          : { absent: "everything came from the cache" },
       ttfbMs: saved.isPageCached
         ? { absent: "the page itself came from the cache" }
         : saved.firstByteMs - saved.requestMs,
       fcpMs: saved.firstPaintMs ?? unpainted,
       lcpMs: saved.largestPaintMs ?? unpainted,
       h3BytesPercent: sharePercent(fetched),
-      objectCount: fetched.length + cached.length,
-      cachedObjectCount: cached.length,
+      objectCount: saved.isCachePartlySeen ? unseen : fetched.length + cached.length,
+      cachedObjectCount: saved.isCachePartlySeen ? unseen : cached.length,
       missingObjectCount: missing.length,
       connectionCount: new Set(fetched.map(({ connection }) => connection)).size,
       durationMs: loadMs,

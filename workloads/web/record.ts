@@ -22,6 +22,7 @@ export interface LoadEvidence {
   readonly firstPaintMs?: number;
   readonly largestPaintMs?: number;
   readonly isPageCached: boolean;
+  readonly isCachePartlySeen: boolean;
   /** Those that had ended by the load event. */
   readonly objects: readonly LoadedObject[];
 }

@@ -11,6 +11,7 @@ import { prepareLoad } from "./load/load.js";
 import { readLoad, waterfallOf, webMetrics } from "./metrics.js";
 import { loadFile, SCREENSHOT_NAME } from "./record.js";
 import { datedAt } from "./replay/routes.js";
+import { servedUrl } from "./replay/urls.js";
 import { siteFactor, siteOf } from "./site-factor.js";
 import { previewOf } from "./site-source.js";
 
@@ -33,6 +34,15 @@ function gapsOf(settings: Levels): string[] {
     : [`${quoted(name)} lacks the bodies of ${count} of its objects, which are served as missing.`];
 }
 
+function hostWithTwoPorts(settings: Levels): string | undefined {
+  const { path, name } = siteOf(settings);
+  const urls = path === undefined ? [] : previewOf(path, name).objects.map(({ url }) => servedUrl(url));
+  const hosts = [...new Set(urls.map((url) => new URL(url).origin))].map(
+    (origin) => new URL(origin).hostname,
+  );
+  return hosts.find((host, index) => hosts.indexOf(host) !== index);
+}
+
 export const web: Workload = {
   name: "web",
   help: "load mirrored sites over each protocol",
@@ -46,7 +56,13 @@ export const web: Workload = {
   },
   metrics: webMetrics,
   prominent: ["receiverCpuS"],
-  unsupported: (_settings, client) => (client.openPage ? undefined : `${client.name} cannot load a page`),
+  unsupported(settings, { name, openPage, knowsOnePort }) {
+    if (openPage === undefined) return `${name} cannot load a page`;
+    const isTold =
+      settingOf(settings, protocolFactor) === "h3" && settingOf(settings, discoveryFactor) === "known";
+    const host = knowsOnePort && isTold ? hostWithTwoPorts(settings) : undefined;
+    return host && `${name} cannot be told of HTTP/3 on two ports of ${host}`;
+  },
   estimateMs(settings) {
     const { meanBps, longestRttMs } = linkOf(settings);
     const onceMs =

@@ -89,9 +89,9 @@ export function sightsIn(log: readonly LoggedEvent[]): Sight[] {
     if (method === "Network.responseReceived" && response) answer(draft, response, epochMs);
     if (method === "Network.loadingFinished") {
       draft.endMs = epochMs(timestamp);
-      // What arrived is counted with its headers and framing, so it only bounds the length that they state.
-      if (Number.isFinite(draft.statedBytes))
-        draft.bodyBytes = Math.min(draft.statedBytes ?? 0, more.encodedDataLength ?? 0);
+      // What arrived is counted with its headers. Less than the stated length is a body that it stopped reading.
+      if ((more.encodedDataLength ?? 0) >= (draft.statedBytes ?? Number.NaN))
+        draft.bodyBytes = draft.statedBytes;
     }
     if (method === "Network.loadingFailed")
       Object.assign(draft, { outcome: "failed", error: more.errorText, endMs: epochMs(timestamp) });

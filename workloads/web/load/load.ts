@@ -1,4 +1,4 @@
-import type { Page, ScreenshotOptions } from "puppeteer-core";
+import type { ScreenshotOptions } from "puppeteer-core";
 import { protocolFactor } from "../../../harness/lab/protocol.js";
 import { settingOf } from "../../../harness/study/factor.js";
 import type { Client } from "../../../harness/trial/client.js";
@@ -13,6 +13,7 @@ import { observeWithDevTools } from "./devtools.js";
 import { type Milestones, readMilestones } from "./milestones.js";
 import { reconcile } from "./reconcile.js";
 import { observeWithTimingApis } from "./timing-apis.js";
+import { stayAfterLoad, visit } from "./visit.js";
 
 export const VIEWPORT = { width: 1280, height: 720 };
 
@@ -22,7 +23,10 @@ export function screenshotOptions(canScale: boolean | undefined): ScreenshotOpti
   return { type: "jpeg", captureBeyondViewport: false, ...(canScale ? small : { quality: 15 }) };
 }
 
-function timesSince(startMs: number, milestones: Milestones): Omit<LoadEvidence, "isPageCached" | "objects"> {
+function timesSince(
+  startMs: number,
+  milestones: Milestones,
+): Omit<LoadEvidence, "isPageCached" | "isCachePartlySeen" | "objects"> {
   const { requestMs, firstByteMs, domContentLoadedMs, loadMs, firstPaintMs, largestPaintMs } = milestones;
   return {
     startMs,
@@ -33,10 +37,6 @@ function timesSince(startMs: number, milestones: Milestones): Omit<LoadEvidence,
     firstPaintMs: firstPaintMs && firstPaintMs - startMs,
     largestPaintMs: largestPaintMs && largestPaintMs - startMs,
   };
-}
-
-async function visit(page: Page, url: string): Promise<void> {
-  await page.goto(url, { waitUntil: "load", timeout: 0 });
 }
 
 export async function prepareLoad(
@@ -51,12 +51,17 @@ export async function prepareLoad(
   const discovers = settingOf(settings, discoveryFactor) === "alt-svc";
   const page = await client.openPage(trial, { discovers, sharesProcess: true });
   page.on("error", trial.fail);
-  page.on("dialog", (dialog) => void dialog.dismiss().catch(() => {}));
+  page.on(
+    "dialog",
+    (dialog) => void (dialog.type() === "beforeunload" ? dialog.accept() : dialog.dismiss()).catch(() => {}),
+  );
   await page.setViewport(VIEWPORT);
   await page.evaluateOnNewDocument(pinClockAndRandomness, recordedAtMs);
+  await page.evaluateOnNewDocument(stayAfterLoad);
 
   const observer = await (client.hasDevTools ? observeWithDevTools : observeWithTimingApis)(page);
-  let [earlierCount, askedMs] = [0, 0];
+  const isRepeat = settingOf(settings, visitFactor) === "repeat";
+  let [earlierCount, askedMs, navigationCount] = [0, 0, 0];
 
   const rehearse: Transfer["rehearse"] = async (server) => {
     await visit(page, url);
@@ -68,10 +73,10 @@ export async function prepareLoad(
   };
 
   return {
-    ...(settingOf(settings, visitFactor) === "repeat" && { rehearse }),
+    ...(isRepeat && { rehearse }),
     async run() {
       askedMs = await page.evaluate(() => performance.timeOrigin + performance.now());
-      await visit(page, url);
+      navigationCount = await visit(page, url);
     },
     progress: async () => observer.eventCount(),
     async finish(server) {
@@ -83,7 +88,9 @@ export async function prepareLoad(
       // The browser is asked last, so that what the server has logged and it does not know of is hidden from it.
       const served = await logWith(server, answered, earlierCount);
       const sights = await observer.sights();
-      const startMs = milestones.isSuccessor ? askedMs : milestones.navigationMs;
+      // Where a script led on to another document, that one's own clock starts too late.
+      const firstMs = observer.isPartial ? (navigationCount > 1 ? askedMs : undefined) : sights[0]?.startMs;
+      const startMs = Math.min(milestones.navigationMs, firstMs ?? Infinity);
       const { loadMs } = milestones;
       const { objects, account } = reconcile({
         sights,
@@ -96,6 +103,7 @@ export async function prepareLoad(
       const own = objects.find((object) => object.url === milestones.url.replace(/#.*/s, ""));
       loadFile.save(evidence, {
         ...timesSince(startMs, milestones),
+        isCachePartlySeen: isRepeat && observer.isPartial,
         isPageCached: own?.state === "cached",
         objects,
       });

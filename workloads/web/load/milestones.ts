@@ -1,8 +1,6 @@
 /** The moments of a load that the page itself reports. Times are milliseconds since 1970. */
 export interface Milestones {
   readonly url: string;
-  /** Set if a script or a refresh led here from an earlier document of the same load. */
-  readonly isSuccessor: boolean;
   readonly navigationMs: number;
   readonly requestMs: number;
   readonly firstByteMs: number;
@@ -33,10 +31,9 @@ export async function readMilestones(): Promise<Milestones> {
   const [first, largest] = [firstPaint(), observer.takeRecords().at(-1)];
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   if (navigation === undefined || navigation.loadEventStart === 0)
-    throw new Error("the page left before its load was read");
+    throw new Error("the page stopped loading without a load event");
   return {
     url: navigation.name,
-    isSuccessor: document.referrer !== "",
     navigationMs: at(0),
     requestMs: at(navigation.requestStart),
     firstByteMs: at(navigation.responseStart),

@@ -52,7 +52,7 @@ it("counts what ended by the load event, and what is missing apart from it", () 
     sight("/"),
     sight("/gone", { endMs: 1070 }),
     sight("/recorded-404", { endMs: 1060 }),
-    sight("/late", { endMs: 1101 }),
+    sight("/late", { endMs: 1102 }),
     sight("/cached", { outcome: "cached" }),
     sight("/", { outcome: "cached" }),
     sight("/blocked", { outcome: "failed", error: "net::ERR_BLOCKED_BY_CSP" }),
@@ -104,4 +104,21 @@ it("takes from the server what a page is not told, and holds that to the protoco
   expect(load(sights, [...served, entry("/font", { protocol: "h2" })], true).objection).toMatch(
     /daemon used HTTP\/2/,
   );
+});
+
+it("leaves out what only the server saw if it was asked for after the load event, by any clock", () => {
+  const sights = [sight("/", { outcome: "unknown", requestMs: 1010 })];
+  const served = [
+    entry("/", { startMs: 50_010 }),
+    entry("/font", { startMs: 50_090 }),
+    entry("/worker", { startMs: 50_101 }),
+  ];
+  expect(load(sights, served, true)).toMatchObject({ objectCount: 2, bodyBytes: 20 });
+});
+
+it("takes a body that the browser stopped reading at the size that was sent", () => {
+  expect(load([sight("/", { bodyBytes: 4 })], [entry("/")])).toMatchObject({
+    objection: null,
+    bodyBytes: 10,
+  });
 });

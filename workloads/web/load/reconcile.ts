@@ -7,6 +7,8 @@ import type { Sight } from "./observer.js";
 
 /** Chromium's names for a failure of the connection, as opposed to the page's own doing or its policies. */
 const BROKEN = /ERR_(QUIC|HTTP2|CONNECTION|SSL|CERT|TIMED_OUT|EMPTY|CONTENT_LENGTH|NETWORK|SOCKET|ADDRESS)/;
+/** The page, DevTools and the server each round their times. */
+const CLOCK_STEP_MS = 1;
 
 export interface Witnessed {
   readonly sights: readonly Sight[];
@@ -41,8 +43,12 @@ function matched({ sights, served }: Witnessed): { matches: Match[]; unseen: Ser
 
 /** Undefined for a request that the page cancelled or the browser blocked. */
 function stateOf({ sight, entry }: Match, origins: ReadonlySet<string>): WaterfallRow["state"] | undefined {
-  const wasSent = sight.outcome !== "failed" || sight.error?.startsWith("net::");
-  if (entry?.isMissing || (wasSent && !origins.has(new URL(sight.url).origin))) return "missing";
+  if (entry?.isMissing) return "missing";
+  if (!origins.has(new URL(sight.url).origin)) {
+    const wasSent =
+      sight.outcome === "failed" ? sight.error?.startsWith("net::") : sight.outcome !== "cached";
+    return wasSent ? "missing" : undefined;
+  }
   if (sight.outcome === "failed") {
     if (BROKEN.test(sight.error ?? ""))
       throw new Error(`the browser could not fetch ${sight.url}: ${sight.error}`);
@@ -54,10 +60,28 @@ function stateOf({ sight, entry }: Match, origins: ReadonlySet<string>): Waterfa
     : undefined;
 }
 
-/** A browser states the size of its cached copy after a 304, and of the last hop after a redirect. */
-function confirmedBytes({ sight, entry }: Match): number {
-  const isOwn = entry === undefined || entry.status < 300 || entry.status >= 400;
-  return (isOwn ? sight.bodyBytes : undefined) ?? entry?.bodyBytes ?? 0;
+/** Whether the browser speaks of another response: its cached copy after a 304, or a redirect's last hop. */
+function isSecondHand({ sight, entry }: Match): boolean {
+  return (
+    entry?.status === 304 || (sight.outcome === "unknown" && Math.floor((entry?.status ?? 0) / 100) === 3)
+  );
+}
+
+/** A browser may stop reading, as when an image turns out to be an error page. It cannot get more than was sent. */
+function confirmedBytes(match: Match): number {
+  return Math.max(isSecondHand(match) ? 0 : (match.sight.bodyBytes ?? 0), match.entry?.bodyBytes ?? 0);
+}
+
+/** Those that were asked for before the load event. A request that both saw sets the two clocks side by side. */
+function beforeLoad(unseen: readonly Served[], matches: readonly Match[], loadMs: number): Served[] {
+  const [leadMs = Infinity] = matches
+    .flatMap((match) =>
+      match.entry?.startMs && match.sight.requestMs && !isSecondHand(match)
+        ? [match.entry.startMs - match.sight.requestMs]
+        : [],
+    )
+    .sort((a, b) => a - b);
+  return unseen.filter(({ startMs = 0 }) => startMs - leadMs < loadMs - CLOCK_STEP_MS);
 }
 
 function objectOf(match: Match, state: WaterfallRow["state"], zeroMs: number): LoadedObject {
@@ -75,8 +99,7 @@ function objectOf(match: Match, state: WaterfallRow["state"], zeroMs: number): L
     url,
     state,
     bodyBytes: confirmedBytes(match),
-    // After a 304, the browser gives the protocol that its copy once came over.
-    protocol: (entry?.status === 304 ? undefined : protocol) ?? entry?.protocol,
+    protocol: (isSecondHand(match) ? undefined : protocol) ?? entry?.protocol,
     status: entry?.status,
     connection: entry?.connection,
     times,
@@ -87,13 +110,13 @@ function objectOf(match: Match, state: WaterfallRow["state"], zeroMs: number): L
 export function reconcile(witnessed: Witnessed): { objects: LoadedObject[]; account: Account } {
   const { matches, unseen } = matched(witnessed);
   const ofLoad = matches
-    .filter(({ sight }) => sight.endMs !== undefined && sight.endMs <= witnessed.loadMs)
+    .filter(({ sight }) => sight.endMs !== undefined && sight.endMs <= witnessed.loadMs + CLOCK_STEP_MS)
     .sort((a, b) => a.sight.startMs - b.sight.startMs)
     .flatMap((match) => {
       const state = stateOf(match, witnessed.origins);
       return state === undefined ? [] : [{ ...match, object: objectOf(match, state, witnessed.startMs) }];
     });
-  const hidden = witnessed.isPartial ? unseen : [];
+  const hidden = witnessed.isPartial ? beforeLoad(unseen, matches, witnessed.loadMs) : [];
   const all = [
     ...ofLoad.map(({ object }) => object),
     ...hidden.map(

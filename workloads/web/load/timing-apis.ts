@@ -15,10 +15,7 @@ function sightsOfFrame(): Sight[] {
   const entries = types.flatMap((type) => performance.getEntriesByType(type)) as PerformanceResourceTiming[];
   const at = (ms: number): number | undefined => (ms > 0 ? performance.timeOrigin + ms : undefined);
   return entries.map((entry) => ({
-    // Firefox names a request as it was before it was upgraded.
-    url: entry.name.startsWith("http")
-      ? new URL(entry.name.replace(/^http:/, "https:").replace(/#.*/s, "")).href
-      : entry.name,
+    url: entry.name,
     outcome: "unknown",
     protocol: entry.nextHopProtocol || undefined,
     // It is 0 for a response of another origin that the page may not read.
@@ -28,6 +25,16 @@ function sightsOfFrame(): Sight[] {
     firstByteMs: at(entry.responseStart),
     endMs: performance.timeOrigin + entry.responseEnd,
   }));
+}
+
+/** Firefox names a request as it was before it was upgraded. */
+function normalized(sight: Sight): Sight {
+  const url = sight.url.replace(/^http:/, "https:").replace(/#.*/s, "");
+  return {
+    ...sight,
+    url: URL.canParse(url) ? new URL(url).href : url,
+    protocol: sight.protocol && protocolName(sight.protocol),
+  };
 }
 
 /** A page is not told where a redirect led, or what a stylesheet of another origin fetched. */
@@ -49,9 +56,7 @@ export async function observeWithTimingApis(page: Page): Promise<Observer> {
               .catch((error) => (frame === page.mainFrame() ? Promise.reject(error) : [])),
           ),
       );
-      return frames
-        .flat()
-        .map((sight) => ({ ...sight, protocol: sight.protocol && protocolName(sight.protocol) }));
+      return frames.flat().map(normalized);
     },
   };
 }

@@ -47,7 +47,11 @@ it("has documents upgrade their requests only where something was recorded witho
     "access-control-allow-origin": "http://a.test",
   });
   expect(routesOf([page])[0].headers).toEqual(page.headers);
-  expect(routesOf([page, data]).map(({ headers }) => headers.at(-1))).toEqual([
+  expect(
+    routesOf([page, data])
+      .slice(0, 2)
+      .map(({ headers }) => headers.at(-1)),
+  ).toEqual([
     ["content-security-policy", "upgrade-insecure-requests"],
     ["access-control-allow-origin", "https://a.test"],
   ]);
@@ -59,4 +63,15 @@ it.each([
 ])("moves the expiry %s with the date", (expires, moved) => {
   const route = object("https://a.test/", 200, { date: "Wed, 01 Jan 2020 00:00:00 GMT", expires });
   expect(datedAt(route, 0, Date.UTC(2030, 0, 1)).headers).toEqual([["expires", moved]]);
+});
+
+it("answers the preflight of a cross-origin call, unless one was recorded", () => {
+  const call = {
+    ...object("https://a.test/api", 200, { "access-control-allow-origin": "https://b.test" }),
+    method: "PUT",
+  };
+  const statuses = (objects) => routesOf(objects).map(({ method, status }) => `${method} ${status}`);
+  expect(statuses([call])).toEqual(["PUT 200", "OPTIONS 204"]);
+  expect(statuses([call, { ...call, method: "OPTIONS", status: 403 }])).toEqual(["PUT 200", "OPTIONS 403"]);
+  expect(statuses([{ ...call, headers: [] }])).toEqual(["PUT 200"]);
 });

@@ -25,6 +25,20 @@ function redirectsToItself(route: Route): boolean {
   );
 }
 
+/** Browsers leave preflights out of many HARs, and without one a recorded answer is out of reach. */
+function preflightOf(route: Route): Route[] {
+  const allowed = route.headers.filter(([name]) => /^access-control-allow-(origin|credentials)$/.test(name));
+  const isApi = route.method !== "GET" || /json|plain|xml$/i.test(headerOf(route, "content-type") ?? "");
+  if (allowed.length === 0 || !isApi) return [];
+  const headers: Header[] = [
+    ...allowed,
+    ["access-control-allow-methods", "GET, POST, PUT, PATCH, DELETE"],
+    // With credentials, the star is no wildcard.
+    ["access-control-allow-headers", "*, authorization, content-type, x-requested-with"],
+  ];
+  return [{ method: "OPTIONS", url: route.url, status: 204, headers }];
+}
+
 /**
  * Objects recorded over http:// are served over https://, and each document tells the browser to ask for them so.
  * Where both were recorded, one is nearly always a redirect to the other, and falls away.
@@ -47,7 +61,10 @@ export function routesOf(objects: readonly (MirrorObject & Pick<Route, "path">)[
     const key = `${method} ${route.url}`;
     if (!routes.has(key) && !redirectsToItself(route)) routes.set(key, route);
   }
-  return [...routes.values()];
+  const preflights = [...routes.values()]
+    .flatMap(preflightOf)
+    .filter(({ url }) => !routes.has(`OPTIONS ${url}`));
+  return [...routes.values(), ...new Map(preflights.map((route) => [route.url, route])).values()];
 }
 
 /** A response that expired an hour after it was recorded expires an hour after it is replayed. */
