@@ -33,6 +33,12 @@ describe.runIf(process.platform === "linux")("a process", () => {
     expect([await nextLine(), await nextLine()]).toEqual(["one", "two"]);
     await expect(nextLine()).rejects.toThrow("tool ended with status 3");
   });
+
+  it("is never held up by lines that are no longer read", { timeout: 10_000 }, async () => {
+    await using started = shell("seq 100000 >&2");
+    expect(await lineReader("tool", started, started.stderr)()).toBe("1");
+    expect(await started.exited).toBe(0);
+  });
 });
 
 describe("an exit's description", () => {

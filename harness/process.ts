@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { on } from "node:events";
 import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Duplex, Readable, Writable } from "node:stream";
@@ -118,11 +119,12 @@ export function lineReader(
   started: Process,
   stream: Readable = started.stdout,
 ): () => Promise<string> {
-  const lines = createInterface({ input: stream })[Symbol.asyncIterator]();
+  // Readline's own iterator pauses after 1,024 unread lines, which would stop a program that goes on logging.
+  const lines = on(createInterface({ input: stream }), "line", { close: ["close"] });
   return async () => {
     // A stream that breaks has ended too, and the exit status says more about why.
     const next = await lines.next().catch(() => undefined);
-    if (next !== undefined && !next.done) return next.value;
+    if (next !== undefined && !next.done) return next.value[0];
     throw new Error(describeExit(name, await started.exited, started.log()));
   };
 }
