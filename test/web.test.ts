@@ -218,6 +218,14 @@ test("by Alt-Svc a first visit starts on HTTP/2, and a repeat visit on HTTP/3", 
   }
 });
 
+test("Firefox keeps what it learnt of HTTP/3 between its visits", async () => {
+  const { trials } = await web(
+    "--client firefox --protocol h3 --discovery alt-svc --visit repeat --rounds 1 --site",
+    harOf(THREE_ORIGINS),
+  );
+  expect(trials[0].metrics.h3BytesPercent).toBe(100);
+});
+
 test("the sample's sites load whole, and the report shows each", async () => {
   const { trials, dir, stdout } = await web("--rounds 1");
   expect(trials).toHaveLength(10);

@@ -3,6 +3,7 @@ import { protocolName } from "../../harness/lab/protocol.js";
 import type { Flow, StartSaving } from "../../harness/trial/client.js";
 import { prepareFrames } from "../browser/frames.js";
 import type { BidiSession } from "./bidi.js";
+import { privileged } from "./privileged.js";
 
 /** What a channel says of itself when it stops. Times are microseconds since 1970, or 0 for a step not taken. */
 export interface Channel {
@@ -30,11 +31,6 @@ const OBSERVE = `(urls) => {
   }, "http-on-stop-request"));
   window.quicgapChannels = Promise.all(JSON.parse(urls).map(stopped)).then(JSON.stringify);
 }`;
-
-interface ScriptResult {
-  readonly result?: { readonly value?: string };
-  readonly exceptionDetails?: { readonly text: string };
-}
 
 export function flowOf(channel: Channel): Flow {
   if (channel.error !== undefined) throw new Error(`firefox could not fetch the file: ${channel.error}`);
@@ -64,19 +60,7 @@ export async function prepareDownloads(
   { page, bidi }: { page: Page; bidi: BidiSession },
   urls: readonly string[],
 ): Promise<StartSaving> {
-  const { contexts } = await bidi.send<{ contexts: { context: string }[] }>("browsingContext.getTree", {
-    "moz:scope": "chrome",
-  });
-  const call = async (functionDeclaration: string, ...texts: string[]): Promise<string> => {
-    const { result, exceptionDetails } = await bidi.send<ScriptResult>("script.callFunction", {
-      functionDeclaration,
-      arguments: texts.map((value) => ({ type: "string", value })),
-      target: { context: contexts[0]?.context },
-      awaitPromise: true,
-    });
-    if (exceptionDetails) throw new Error(`firefox could not watch its downloads: ${exceptionDetails.text}`);
-    return result?.value ?? "";
-  };
+  const call = await privileged(bidi, "watch its downloads");
   await loadDownloadManager(page);
   await call(OBSERVE, JSON.stringify(urls));
   const stopped = call("() => window.quicgapChannels");

@@ -3,7 +3,9 @@ import { versionText } from "../../harness/trial/version.js";
 import { prepareDownloads } from "./downloads.js";
 import { BINARY, launch, layer } from "./launch.js";
 import { DISCOVERING, ONE_PROCESS, preferenceLines } from "./preferences.js";
+import { privileged } from "./privileged.js";
 
+const HANG_UP = '() => Services.obs.notifyObservers(null, "net:cancel-all-connections")';
 const LARGE_QUOTA = { "media.mediasource.eviction_threshold.video": LARGE_MEDIA_QUOTA_MIB * 2 ** 20 };
 
 export const firefox: Client = {
@@ -36,12 +38,17 @@ export const firefox: Client = {
   }),
   save: async (trial, urls, folder) =>
     prepareDownloads(await launch(trial, { "browser.download.dir": folder }), urls),
-  openPage: async (trial, options) =>
-    (
-      await launch(trial, {
-        ...(options?.largeMediaQuota && LARGE_QUOTA),
-        ...(options?.discovers && DISCOVERING),
-        ...(options?.sharesProcess && ONE_PROCESS),
-      })
-    ).page,
+  async openPage(trial, options) {
+    const { page, bidi } = await launch(trial, {
+      ...(options?.largeMediaQuota && LARGE_QUOTA),
+      ...(options?.discovers && DISCOVERING),
+      ...(options?.sharesProcess && ONE_PROCESS),
+    });
+    // It forgets a host's Alt-Svc if the server is the one to close a QUIC connection.
+    const hangUp = async (): Promise<void> =>
+      void (await (
+        await privileged(bidi, "close its connections")
+      )(HANG_UP));
+    return Object.assign(page, { hangUp });
+  },
 };

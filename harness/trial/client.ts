@@ -34,6 +34,11 @@ export interface PageOptions {
 }
 
 /** A workload asks for one of the optional capabilities, never for a name. */
+export interface ClientPage extends Page {
+  /** Closes the browser's connections, for one that would take the server's doing so as a failure. */
+  hangUp?(): Promise<void>;
+}
+
 export interface Client extends Program {
   /** Roughly, for estimates. */
   readonly startMs: number;
@@ -52,5 +57,5 @@ export interface Client extends Program {
   /** Gets ready to save each URL into `folder`, over one cold connection each. */
   save?(trial: TrialContext, urls: readonly string[], folder: string): Promise<StartSaving>;
   /** A blank page in a fresh profile, which reaches the trial's origins over the trial's protocol. */
-  openPage?(trial: TrialContext, options?: PageOptions): Promise<Page>;
+  openPage?(trial: TrialContext, options?: PageOptions): Promise<ClientPage>;
 }

@@ -67,6 +67,7 @@ export async function prepareLoad(
     await visit(page, url);
     await page.evaluate(readMilestones);
     await visit(page, "about:blank");
+    await page.hangUp?.();
     await server.hangUp();
     earlierCount = (await server.served()).length;
     observer.reset();
