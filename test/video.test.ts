@@ -44,6 +44,19 @@ test("rb settles at 80 on 100 Mbit/s and at 40 on 50, over both protocols", asyn
     expect(text).toMatch(/small picture \(640x360\) padded/);
 });
 
+test("a video plays to its end though its buffer is being pruned when the last chunk comes", async () => {
+  const pruning = [
+    "buffer.bufferPruningInterval=0.01",
+    "buffer.bufferToKeep=0.1",
+    "wallclockTimeUpdateInterval=20",
+  ];
+  const { trials } = await video(
+    "--abr rb --protocol h2 --link 1gbit --chunk 2s --duration 6s --buffer 4s",
+    ...pruning.flatMap((setting) => ["--set", `dashjs.streaming.${setting}`]),
+  );
+  expect(trials[0].metrics.playedS).toBeCloseTo(6, 1);
+});
+
 test("an outage longer than the buffer is a stall of the predicted length, even if it breaks the connection", async () => {
   // Chromium gives an HTTP/3 connection up after about 20 s. The video also outlasts the 12 s that are encoded.
   const trace = saved("outage.csv", "time_s,mbps\n0,100\n7,0\n33,100\n200,100\n");

@@ -132,6 +132,7 @@ figure { margin: 0; break-inside: avoid; }
 @media (min-width: 62rem) {
   .timelines figure { margin-top: 1.2rem; }
   .timelines figcaption { grid-column: 1; }
+  .timelines figure:has(> :nth-child(4)) figcaption { grid-column: 1 / -1; }
   .timelines h3 { margin-top: 0; }
 }`;
 

@@ -5,6 +5,7 @@ import type { Player, PlayerOptions, Question } from "./log.js";
 import { bufferAheadS, type Playback, watchPlayback } from "./playback.js";
 import { watchRequests } from "./requests.js";
 import { gateOnRule } from "./rule-gate.js";
+import { ensureStreamEnd } from "./stream-end.js";
 
 declare const dashjs: typeof library;
 
@@ -49,6 +50,7 @@ export function createPlayer(options: PlayerOptions): Player {
     return answer.promise;
   };
   if (options.asks) gateOnRule(player, ask, over.reject);
+  ensureStreamEnd(player);
   player.on("error", ({ error }: { error?: unknown }) =>
     over.reject(new Error(`dash.js gave up: ${Reflect.get(Object(error), "message") ?? error}`)),
   );
