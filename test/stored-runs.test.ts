@@ -9,7 +9,7 @@ const SAMPLES = packagePath("test", "samples");
 
 test("there is a sample of every format version", () => {
   const versions = readdirSync(SAMPLES).map((name) => readJson(SAMPLES, name, "run.json").formatVersion);
-  expect(versions).toEqual(Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1));
+  expect([...new Set(versions)]).toEqual(Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1));
 });
 
 describe.each(readdirSync(SAMPLES))("the stored run %s", (name) => {
@@ -30,7 +30,9 @@ describe.each(readdirSync(SAMPLES))("the stored run %s", (name) => {
     for (const { factors, metrics } of stored) {
       const cell = cells.find((each) => JSON.stringify(each.factors) === JSON.stringify(factors));
       for (const [metric, value] of Object.entries(metrics)) {
-        expect(Math.abs(cell.metrics[metric].mean - value), metric).toBeLessThanOrEqual(value * 1e-5);
+        expect(Math.abs(cell.metrics[metric].mean - value), metric).toBeLessThanOrEqual(
+          Math.abs(value) * 1e-5,
+        );
       }
     }
   });
