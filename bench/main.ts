@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { columns } from "../cli/output.js";
+import { messageOf } from "../harness/errors.js";
 import { betweenTrials, receiverCores } from "./between-trials.js";
 import type { Benchmark } from "./figure.js";
 import { harImport } from "./har-import.js";
@@ -63,7 +64,9 @@ for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
       ),
     );
     if (figures.some(({ met }) => met === false)) process.exitCode = 1;
-  } finally {
     rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    console.error(`error: ${name} failed: ${messageOf(error)}\n  Its files are kept in ${folder}`);
+    process.exitCode = 1;
   }
 }
