@@ -15,7 +15,7 @@ import { type Benchmark, type Figure, median, under } from "./figure.js";
 import { inLab } from "./lab-session.js";
 
 const OBJECT_COUNT = 1000;
-const PAIR_COUNT = 15;
+const PAIR_COUNT = 61;
 const QUIET_MS = 20;
 
 interface Site {

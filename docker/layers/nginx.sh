@@ -10,6 +10,12 @@ echo "$sha256  $archive" | sha256sum --check
 tar -xzf "$archive" --no-same-owner
 cd "$crate/nginx" || exit
 
+# nginx cuts a transport parameter's id to 16 bits, and so takes about one in 4,000 of the random reserved ones
+# that Chromium sends for a real parameter, and refuses the connection. RFC 9000, 18.1, says to ignore them.
+transport=src/event/quic/ngx_event_quic_transport.c
+[ "$(grep -c 'uint16_t id,' "$transport")" = 2 ] || exit
+sed -i 's/uint16_t id,/uint64_t id,/' "$transport"
+
 # -O2 is what distributions build with; nginx's own default is -O.
 sh auto/configure --prefix=/opt/nginx --with-cc-opt='-O2 -g0' \
   --with-http_ssl_module --with-http_v2_module --with-http_v3_module

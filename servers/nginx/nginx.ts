@@ -47,7 +47,10 @@ export const nginx: Server = {
   },
   disclose: (settings) => ({
     changes: tuningChanges(settings),
-    notes: ["nginx starts afresh for each trial, with one worker, and listens for both protocols."],
+    notes: [
+      "nginx starts afresh for each trial, with one worker, and listens for both protocols.",
+      "nginx is built with one correction, without which it refuses about one in 4,000 of Chromium's QUIC connections.",
+    ],
     unequal: [
       "TCP's CUBIC is the kernel's, with HyStart; QUIC's is nginx's own, without HyStart or pacing.",
       "nginx starts QUIC with 1200-byte packets and finds the path's MTU as it goes; TCP knows it from the start.",
