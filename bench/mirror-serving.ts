@@ -15,7 +15,7 @@ import { type Benchmark, type Figure, median, under } from "./figure.js";
 import { inLab } from "./lab-session.js";
 
 const OBJECT_COUNT = 1000;
-const PAIR_COUNT = 61;
+const PAIR_COUNT = 41;
 const QUIET_MS = 20;
 
 interface Site {
@@ -38,10 +38,19 @@ function sizeBytes(index: number): number {
   return Math.ceil(Math.min(1e6, 8000 * (share / (1 - share)) ** 0.8));
 }
 
-function writeObject(folder: string, hostname: string, index: number): Route {
-  const path = `asset-${index}.${randomBytes(8).toString("hex")}.js`;
-  writeFileSync(join(folder, path), randomBytes(sizeBytes(index)));
-  const headers: Route["headers"] = [
+/** What nginx sends for a file of a plain folder. */
+function folderHeaders(): Route["headers"] {
+  return [
+    ["content-type", "application/octet-stream"],
+    ["cache-control", "no-store"],
+    ["etag", `"${randomBytes(6).toString("hex")}"`],
+    ["last-modified", "Tue, 01 Oct 2024 12:00:00 GMT"],
+    ["access-control-allow-origin", "*"],
+  ];
+}
+
+function recordedHeaders(): Route["headers"] {
+  return [
     ["content-type", "application/javascript; charset=utf-8"],
     ["cache-control", "public, max-age=31536000, immutable"],
     ["etag", `"${randomBytes(16).toString("hex")}"`],
@@ -52,7 +61,14 @@ function writeObject(folder: string, hostname: string, index: number): Route {
     ["x-content-type-options", "nosniff"],
     ["age", "86400"],
   ];
-  return { method: "GET", url: `https://${hostname}/${path}`, status: 200, headers, path };
+}
+
+const HEADER_SETS = { "the folder's headers": folderHeaders, "nine typical headers": recordedHeaders };
+
+function writeObject(folder: string, hostname: string, index: number): Omit<Route, "headers"> {
+  const path = `asset-${index}.${randomBytes(8).toString("hex")}.js`;
+  writeFileSync(join(folder, path), randomBytes(sizeBytes(index)));
+  return { method: "GET", url: `https://${hostname}/${path}`, status: 200, path };
 }
 
 async function load(site: Site, protocol: Protocol, asRoutes: boolean): Promise<Load> {
@@ -82,7 +98,7 @@ async function load(site: Site, protocol: Protocol, asRoutes: boolean): Promise<
   return { startMs, loadMs, serverCpuMs };
 }
 
-async function compare(site: Site, protocol: Protocol): Promise<Figure[]> {
+async function compare(site: Site, protocol: Protocol, label: string): Promise<Figure[]> {
   const pairs: { mirror: Load; plain: Load }[] = [];
   for (let index = 0; index < PAIR_COUNT; index++) {
     const isMirrorFirst = index % 2 === 0;
@@ -95,13 +111,18 @@ async function compare(site: Site, protocol: Protocol): Promise<Figure[]> {
       median(pairs.map((pair) => pair[side][field])).toFixed(0),
     );
     return {
-      what: `${protocol}: ${what}, as a mirror and as a folder`,
+      what: `${protocol}, ${label}: ${what}, as a mirror and as a folder`,
       measured: `${mirrorMs} and ${plainMs} ms`,
     };
   };
   const extraPercent = 100 * (median(pairs.map(({ mirror, plain }) => mirror.loadMs / plain.loadMs)) - 1);
   return [
-    under(`${protocol}: extra time for 1,000 objects as a mirror, at 1 Gbit/s`, extraPercent, 5, "%"),
+    under(
+      `${protocol}, ${label}: extra time for 1,000 objects as a mirror, at 1 Gbit/s`,
+      extraPercent,
+      5,
+      "%",
+    ),
     both("time for those objects", "loadMs"),
     both("nginx's CPU time", "serverCpuMs"),
     both("nginx's start", "startMs"),
@@ -115,9 +136,16 @@ export const mirrorServing: Benchmark = (folder) =>
       await (await lab.configure(settings, plan)).start();
       const origins = await lab.origins(1);
       const hostname = origins[0]?.hostname ?? "";
-      const routes = Array.from({ length: OBJECT_COUNT }, (_, index) => writeObject(folder, hostname, index));
-      const site: Site = { lab, settings, origins, folder, routes };
-      return [...(await compare(site, "h2")), ...(await compare(site, "h3"))];
+      const objects = Array.from({ length: OBJECT_COUNT }, (_, index) =>
+        writeObject(folder, hostname, index),
+      );
+      const figures: Figure[] = [];
+      for (const [label, headersOf] of Object.entries(HEADER_SETS)) {
+        const routes = objects.map((object) => ({ ...object, headers: headersOf() }));
+        for (const protocol of ["h2", "h3"] as const)
+          figures.push(...(await compare({ lab, settings, origins, folder, routes }, protocol, label)));
+      }
+      return figures;
     },
     [nginx.layer({})],
   );
