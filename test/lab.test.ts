@@ -108,6 +108,18 @@ test.each([
   expect(trial.error).toMatch(`${client} counted 99999 of the 100000 bytes`);
 });
 
+test("a download that seems whole before the link has carried it gives a failed trial", async () => {
+  const withStrayFile = {
+    ...curl,
+    async save(trial, urls, folder) {
+      await trial.receiver.writeFile(`${folder}/stray`, "x".repeat(500_000));
+      return curl.save(trial, urls, folder);
+    },
+  };
+  const trial = await trialOf({ ...cell, size: "1MB" }, { clients: [withStrayFile] });
+  expect(trial.error).toMatch(/the link had carried only [5-9]\d{5} of the 1000000 bytes/);
+});
+
 test("a TCP window that does not grow is flagged", async () => {
   const autotuning = (on) => {
     const argv = ["sysctl", "--write", `net.ipv4.tcp_moderate_rcvbuf=${on}`];

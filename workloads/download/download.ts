@@ -1,4 +1,5 @@
 import { linkOf } from "../../harness/lab/link.js";
+import { packetFile } from "../../harness/probes/packets.js";
 import { optionalSettingOf, settingOf } from "../../harness/study/factor.js";
 import type { Client } from "../../harness/trial/client.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
@@ -8,7 +9,7 @@ import type { Wanted, Workload } from "../../harness/trial/workload.js";
 import { fileName, fileSizes, makeFiles } from "./content.js";
 import { browserDownloadFactor, parallelFactor, partSizes, sizeFactor } from "./factors.js";
 import { downloadMetrics, goodputOverTime, readDownload } from "./metrics.js";
-import { type Download, downloadFile } from "./record.js";
+import { type Download, type DownloadRecord, downloadFile } from "./record.js";
 import { savedDownload } from "./saved-download.js";
 import { streamedDownload } from "./streamed-download.js";
 
@@ -27,6 +28,17 @@ async function downloadWith(
   }
   if (client.save === undefined) throw new Error(`${client.name} cannot save a file`);
   return savedDownload(trial, client.save, wanted);
+}
+
+/** The clock stops when a file is seen to be whole. The link's counter, read at that moment, has to agree. */
+function checkAgainstWire({ evidence }: TrialContext, { flows }: DownloadRecord): void {
+  const packets = packetFile.read(evidence);
+  const bodyBytes = sum(flows.map((flow) => flow.bodyBytes));
+  if (packets && packets.wire.bytes < bodyBytes) {
+    throw new Error(
+      `the clock was stopped when the link had carried only ${packets.wire.bytes} of the ${bodyBytes} bytes`,
+    );
+  }
 }
 
 export const download: Workload = {
@@ -68,6 +80,7 @@ export const download: Workload = {
       async finish() {
         const recorded = await record();
         downloadFile.save(trial.evidence, { ...recorded, linkMbps: linkOf(trial.settings).peakBps / 1e6 });
+        checkAgainstWire(trial, recorded);
         return { wanted, connectionCount: wanted.length, exchanges: recorded.flows };
       },
     };

@@ -2,11 +2,11 @@
 //! Prints `[timeMs, bytes]` at every interval, and a last time when all the bytes are there.
 
 use quicgap_probes::{arguments::Arguments, clock::Clock};
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::DirEntryExt;
+use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -44,16 +44,23 @@ impl Saved {
 /// Files are known by inode, because browsers rename a download while they write it.
 fn measure(folder: &Path, files: &mut HashMap<u64, Saved>) -> io::Result<u64> {
     for entry in fs::read_dir(folder)?.flatten() {
-        if let Entry::Vacant(slot) = files.entry(entry.ino()) {
-            // One that was renamed just now is found next time.
+        // One that was renamed just now is found next time.
+        if !files.contains_key(&entry.ino()) {
             if let Ok(file) = File::options().write(true).open(entry.path()) {
-                slot.insert(Saved { file, bytes: 0, freed_bytes: 0 });
+                // Not the entry's inode: since the listing, the download may have taken its placeholder's name.
+                files.entry(file.metadata()?.ino()).or_insert(Saved { file, bytes: 0, freed_bytes: 0 });
             }
         }
     }
-    for saved in files.values_mut() {
-        saved.bytes = saved.file.metadata()?.len();
+    let mut removed = Vec::new();
+    for (inode, saved) in files.iter_mut() {
+        let metadata = saved.file.metadata()?;
+        saved.bytes = metadata.len();
+        if metadata.nlink() == 0 {
+            removed.push(*inode);
+        }
     }
+    files.retain(|inode, _| !removed.contains(inode));
     Ok(files.values().map(|saved| saved.bytes).sum())
 }
 
