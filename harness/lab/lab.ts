@@ -67,6 +67,15 @@ export interface LiveLink {
   report(): Promise<EmulatorReport | undefined>;
 }
 
+/** Running totals of the machine that the lab is on, in steps of 10 ms. */
+export interface MachineLoad {
+  readonly timeMs: number;
+  /** By CPU. Stolen time went to a hypervisor's other guests. */
+  readonly cores: Readonly<Record<string, { readonly idleMs: number; readonly stolenMs: number }>>;
+  /** The processes that are no part of the lab, by id. */
+  readonly strangers: Readonly<Record<string, { readonly name: string; readonly cpuMs: number }>>;
+}
+
 /** The sender, the link and the receiver. */
 export interface Lab extends AsyncDisposable {
   readonly sender: Host;
@@ -80,6 +89,7 @@ export interface Lab extends AsyncDisposable {
   /** Gives the cell's link, with an empty queue, and its kernel settings. */
   configure(settings: Levels, plan: LinkPlan): Promise<LiveLink>;
   wireCounters(): Promise<WireCounters>;
+  machineLoad(): Promise<MachineLoad>;
   /** Packets that found the link's queue full since `configure`. */
   queueDrops(): Promise<number>;
   /** Throws a `MachineError` if the lab itself is broken, so that no client gets the blame. */

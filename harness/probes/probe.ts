@@ -1,5 +1,7 @@
 import type { Evidence } from "../results/evidence.js";
+import type { Exhibit } from "../study/exhibit.js";
 import type { Metric, Series } from "../study/metric.js";
+import type { Layer } from "../toolbox/layer.js";
 import type { Client } from "../trial/client.js";
 import type { TrialContext } from "../trial/plugin.js";
 import type { Reading } from "../trial/reading.js";
@@ -10,15 +12,23 @@ export interface Watch {
   open(): Promise<void>;
   /** Called at the last byte. It saves the evidence. */
   close(): Promise<void>;
+  /** Work that takes long, once client and server have given their accounts and while they still run. */
+  digest?(): Promise<void>;
 }
 
 /** Watches a trial and saves raw evidence; reads metrics from that evidence, on any machine. */
 export interface Probe {
   readonly name: string;
   readonly metrics: readonly Metric[];
+  /** For one that disturbs: it watches only the extra trials with this purpose. */
+  readonly purpose?: string;
+  /** What it needs of the toolbox beyond the base. */
+  readonly layer?: Layer;
   /** Does all that takes time, once client and server are running. */
   watch(trial: TrialContext, client: Client): Promise<Watch>;
   /** Undefined where its evidence is missing. */
   read(evidence: Evidence, span: Span): Reading | undefined;
   series?(evidence: Evidence, span: Span): Series[];
+  /** What reports show of it beyond its metrics. */
+  exhibits?(evidence: Evidence, span: Span): Exhibit[];
 }

@@ -5,8 +5,9 @@ import { within } from "../waiting.js";
 import type { Probe, Watch } from "./probe.js";
 
 const STEP_LIMIT_MS = 10_000;
+const DIGEST_LIMIT_MS = 600_000;
 
-export interface Watches extends Watch {
+export interface Watches extends Required<Watch> {
   /** The metrics of the probes that broke down, with the reason. */
   readonly absent: Readonly<Record<string, string>>;
 }
@@ -19,9 +20,13 @@ export async function watchAll(
 ): Promise<Watches> {
   const absent: Record<string, string> = {};
   const working = new Map<Probe, Watch>();
-  const attempt = async <T>(probe: Probe, step: () => Promise<T>): Promise<T | undefined> => {
+  const attempt = async <T>(
+    probe: Probe,
+    step: () => Promise<T>,
+    limitMs = STEP_LIMIT_MS,
+  ): Promise<T | undefined> => {
     try {
-      return await within(step(), STEP_LIMIT_MS, "it did not answer");
+      return await within(step(), limitMs, "it did not answer");
     } catch (error) {
       working.delete(probe);
       for (const { name } of probe.metrics)
@@ -29,12 +34,19 @@ export async function watchAll(
       return undefined;
     }
   };
-  const each = async (step: keyof Watch): Promise<void> => {
-    await Promise.all([...working].map(([probe, watch]) => attempt(probe, () => watch[step]())));
+  const each = async (step: keyof Watch, limitMs?: number): Promise<void> => {
+    await Promise.all(
+      [...working].map(([probe, watch]) => attempt(probe, async () => watch[step]?.(), limitMs)),
+    );
   };
   for (const probe of probes) {
     const watch = await attempt(probe, () => probe.watch(trial, client));
     if (watch !== undefined) working.set(probe, watch);
   }
-  return { absent, open: () => each("open"), close: () => each("close") };
+  return {
+    absent,
+    open: () => each("open"),
+    close: () => each("close"),
+    digest: () => each("digest", DIGEST_LIMIT_MS),
+  };
 }

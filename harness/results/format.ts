@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CAUSES, type Cause } from "../bottleneck/cause.js";
 import { InputError } from "../errors.js";
 import { parseInputLevel } from "../study/input-level.js";
 import { VERDICTS } from "../study/study.js";
@@ -93,6 +94,15 @@ const metrics = z.record(z.string(), z.number().nullable()).transform((values) =
   return values as Record<string, number>;
 });
 
+const bottleneck = z.looseObject({
+  // A later release may know more causes.
+  cause: z.enum(Object.keys(CAUSES) as Cause[]).catch("unknown"),
+  kind: z.enum(["sender", "receiver", "random", "bursts"]).optional().catch(undefined),
+  reason: z.string().default(""),
+  figures: metrics.default({}),
+  next: z.string().default(""),
+});
+
 const trial: z.ZodType<Trial> = z.looseObject({
   // It names a folder under raw/, and runs are passed around.
   id: z.string().regex(/^(?!\.\.?$)[^/\\\0]+$/, "not a plain file name"),
@@ -106,7 +116,7 @@ const trial: z.ZodType<Trial> = z.looseObject({
   metrics,
   absent: textByName.default({}),
   warnings: texts.default([]),
-  bottleneck: z.custom<null>().default(null),
+  bottleneck: bottleneck.nullable().default(null),
   startedAt: z.string().default(""),
   elapsedMs: z.number().nonnegative().default(0),
 });

@@ -1,3 +1,4 @@
+import type { Bottleneck } from "../bottleneck/cause.js";
 import type { Levels } from "../study/factor.js";
 
 /** One line of `trials.jsonl`. */
@@ -19,8 +20,8 @@ export interface Trial {
   readonly absent: Readonly<Record<string, string>>;
   /** Reasons to doubt this trial's figures. Trials with the same trouble have the same text. */
   readonly warnings: readonly string[];
-  /** Null where no cause was determined. */
-  readonly bottleneck: null;
+  /** Null in a failed trial, and in one that was stored without the evidence for it. */
+  readonly bottleneck: Bottleneck | null;
   /** ISO 8601. */
   readonly startedAt: string;
   /** From the trial's first preparation to its last clean-up. */

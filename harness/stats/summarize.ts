@@ -1,3 +1,4 @@
+import { bottleneckOfCell } from "../bottleneck/of-cell.js";
 import type { Run } from "../results/run.js";
 import type { Cell } from "../study/factor.js";
 import type { Plan } from "../study/plan.js";
@@ -47,5 +48,12 @@ function cellSummaryOf(cell: Cell, trials: Rounds, schema: Schema, alpha: number
     if (values.length > 0) metrics[metric.name] = estimateOf(metric, values, alpha);
   }
   const failed = countFailed(trials);
-  return { factors: cell.factors, ok: trials.size - failed, failed, metrics };
+  const bottleneck = bottleneckOfCell([...trials.values()]);
+  return {
+    factors: cell.factors,
+    ok: trials.size - failed,
+    failed,
+    metrics,
+    ...(bottleneck && { bottleneck }),
+  };
 }

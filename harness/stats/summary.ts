@@ -1,3 +1,4 @@
+import type { CellBottleneck } from "../bottleneck/cause.js";
 import type { Levels } from "../study/factor.js";
 import type { UnsupportedCell } from "../study/plan.js";
 import type { Verdict } from "../study/study.js";
@@ -86,6 +87,8 @@ export interface CellSummary {
   readonly ok: number;
   readonly failed: number;
   readonly metrics: Readonly<Record<string, Estimate>>;
+  /** Absent where no trial has a verdict. */
+  readonly bottleneck?: CellBottleneck;
 }
 
 /** `summary.json`. */

@@ -1,3 +1,6 @@
+import type { Bottleneck } from "../bottleneck/cause.js";
+import type { Evidence } from "../results/evidence.js";
+
 /** Factor names, each with one level as text. */
 export type Levels = Readonly<Record<string, string>>;
 
@@ -29,6 +32,23 @@ export interface FileLevels {
   typed(level: string): string;
 }
 
+/** Whether a level took effect in a trial. */
+export interface Effect {
+  readonly holds: boolean;
+  /** What the evidence shows, as a phrase: "the sockets used bbr". */
+  readonly seen: string;
+}
+
+/** A level that may lift a limit, and how to get it outside the lab. */
+export interface Cure {
+  /** Canonical. */
+  readonly level: string;
+  /** The file or place that it belongs in: "nginx.conf, in http {}". */
+  readonly where: string;
+  /** To paste there: "quic_gso on;". */
+  readonly line: string;
+}
+
 /** A setting that a study may vary. Flags, help, validation and report axes all come from this. */
 export interface Factor<T = unknown> {
   /** The flag's name. A dotted name has no flag of its own and goes through `--set`. */
@@ -51,6 +71,12 @@ export interface Factor<T = unknown> {
   label(value: T): string;
   /** Throws an `InputError` for a canonical level that a user may not give. A stored run is never checked. */
   check?(level: string): void;
+  /** Why a cell that has this factor cannot be run here, if it cannot. */
+  unsupported?(settings: Levels): string | undefined;
+  /** Judged on the evidence of a confirmed trial that has this factor. Undefined where it has no bearing. */
+  effect?(settings: Levels, evidence: Evidence): Effect | undefined;
+  /** The levels worth trying against this limit, beyond what the cell already has. */
+  cures?(settings: Levels, bottleneck: Bottleneck): readonly Cure[];
 }
 
 /** Dotted factors whose names cannot be listed: every `PREFIX.NAME` is one. */

@@ -63,22 +63,23 @@ export function schemaOf(catalog: Catalog): Schema {
     needs: "a browser as the client",
     holds: (settings: Levels) => resolve(clients, settings.client).openPage !== undefined,
   };
+  const factors = [
+    programFactor("client", "the program that receives", clients, workload.defaultClient),
+    programFactor("server", "the program that sends", servers, servers[0].name),
+    protocolFactor,
+    ...workload.factors,
+    ...linkSourceFactors,
+    ...impairmentFactors,
+    tuningFactor,
+    ...workload.browserFactors.map((factor) => restricted(factor, inBrowser)),
+    ...ownFactors("client", clients),
+    ...ownFactors("server", servers),
+  ];
   return {
     workload: workload.name,
     help: workload.help,
     defaultCompare: protocolFactor.name,
-    factors: [
-      programFactor("client", "the program that receives", clients, workload.defaultClient),
-      programFactor("server", "the program that sends", servers, servers[0].name),
-      protocolFactor,
-      ...workload.factors,
-      ...linkSourceFactors,
-      ...impairmentFactors,
-      tuningFactor,
-      ...workload.browserFactors.map((factor) => restricted(factor, inBrowser)),
-      ...ownFactors("client", clients),
-      ...ownFactors("server", servers),
-    ],
+    factors,
     ...(workload.across && { across: workload.across }),
     ...(workload.families && { families: workload.families }),
     metrics: [...workload.metrics, ...probes.flatMap((probe) => probe.metrics)].map((metric) =>
@@ -91,7 +92,13 @@ export function schemaOf(catalog: Catalog): Schema {
       const protocol = settingOf(settings, protocolFactor);
       const lacking = [client, server].find((program) => !program.protocols.includes(protocol));
       if (lacking) return `${lacking.name} does not speak ${protocolLabel(protocol)}`;
-      return whyNoLink(settings) ?? workload.unsupported(settings, client);
+      return (
+        whyNoLink(settings) ??
+        workload.unsupported(settings, client) ??
+        factors
+          .map((factor) => (factor.name in settings ? factor.unsupported?.(settings) : undefined))
+          .find(Boolean)
+      );
     },
   };
 }

@@ -10,6 +10,8 @@ import type { OwnProcess } from "./own-process.js";
 /** What a client, server, workload or probe is given for one trial. All that it starts ends with the trial. */
 export interface TrialContext {
   readonly settings: Levels;
+  /** "measure", or that of an extra trial. */
+  readonly purpose: string;
   readonly lab: Lab;
   readonly link: LiveLink;
   readonly sender: Host;
@@ -24,6 +26,13 @@ export interface TrialContext {
   fail(reason: Error): void;
 }
 
+/** What a program's own settings hold one response to, over the cell's protocol. */
+export interface Limits {
+  /** The most that may be sent and not yet acknowledged, or not yet read. */
+  readonly windowBytes?: number;
+  readonly rateBps?: number;
+}
+
 /** A client or a server. */
 export interface Program {
   /** Its level of the `client` or `server` factor. */
@@ -36,6 +45,7 @@ export interface Program {
   /** By the name under which the report lists it. */
   versions(settings: Levels, host: Host): Promise<Record<string, string>>;
   disclose(settings: Levels): Disclosure;
+  limits?(settings: Levels): Limits;
 }
 
 /** One request and its response, as one witness saw them. */

@@ -9,7 +9,8 @@ import type { Trial } from "../results/trial.js";
 import { settingOf } from "../study/factor.js";
 import type { PlannedTrial } from "../study/plan.js";
 import { unlessAborted, within } from "../waiting.js";
-import { type Catalog, programsOf } from "./catalog.js";
+import { type Catalog, programsOf, schemaOf } from "./catalog.js";
+import { checkEffects } from "./effects.js";
 import { type Measured, measure } from "./measure.js";
 import { startOwn } from "./own-process.js";
 import type { TrialContext } from "./plugin.js";
@@ -36,13 +37,14 @@ interface Outcome extends Proof {
 
 async function enter(
   { catalog, lab, seed, contentFolder }: Stage,
-  { cell: { settings }, round }: PlannedTrial,
+  { cell: { settings }, round, purpose }: PlannedTrial,
   scope: TrialScope,
 ): Promise<TrialContext> {
   const link = await lab.configure(settings, planLink(settings, seed, round));
   void link.broken.then(scope.fail);
   return {
     settings,
+    purpose,
     lab,
     link,
     sender: trialHost(lab.sender, scope),
@@ -82,7 +84,11 @@ async function conduct(
     using _watchdog = watchForStall(progressOf(transfer, trial.lab), () => trial.fail(stalled));
     await unlessAborted(transfer.rehearse(serving), signal);
   }
-  const probes = await watchAll(catalog.probes, trial, client);
+  const probes = await watchAll(
+    catalog.probes.filter(({ purpose = trial.purpose }) => purpose === trial.purpose),
+    trial,
+    client,
+  );
   const idle = await Promise.all([
     trial.receiver.settle("receiver", client.quietMs),
     trial.sender.settle("sender", SERVER_QUIET_MS),
@@ -110,10 +116,13 @@ async function conduct(
     { name: client.name, exchanges },
     { name: server.name, exchanges: served ?? (await logWith(serving, claim.wanted)) },
   );
+  if (proof.objection === null) await probes.digest();
+  const objection =
+    proof.objection ?? checkEffects(schemaOf(catalog).factors, trial.settings, trial.evidence);
   const warnings = idle.includes(false)
     ? ["The client or the server was still busy starting when the clock began."]
     : [];
-  return { ...proof, soFar: { metrics: {}, absent: probes.absent, warnings } };
+  return { ...proof, objection, soFar: { metrics: {}, absent: probes.absent, warnings } };
 }
 
 /** Whatever a client or server does gives a trial. It throws only if `stop` is aborted or the lab breaks. */

@@ -7,6 +7,7 @@ import type { Lab } from "../lab.js";
 import { originLender } from "../origins.js";
 import { LocalHost } from "./local-host.js";
 import { LocalLink } from "./local-link.js";
+import { readMachineLoad } from "./machine-load.js";
 import { createNamespaces, isRoot } from "./namespaces.js";
 import { imitateCard } from "./receive-path.js";
 import { queueDrops, wireCounters } from "./shaper.js";
@@ -52,6 +53,7 @@ async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, ty
     origins: originLender(authority, originAddress),
     configure: (settings, plan) => link.configure(settings, plan),
     wireCounters: () => wireCounters(router),
+    machineLoad: async () => readMachineLoad(),
     queueDrops: () => queueDrops(router),
     async verify() {
       try {
