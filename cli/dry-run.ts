@@ -4,6 +4,7 @@ import type { Estimate } from "../harness/run/estimate.js";
 import { type Job, layersOf } from "../harness/run/job.js";
 import { traceRecords } from "../harness/run/trace-copies.js";
 import { describeLevels, varyingFactors } from "../harness/study/naming.js";
+import { extraPurposesOf } from "../harness/study/purposes.js";
 import { missingLayers } from "../harness/toolbox/layer.js";
 import { sum } from "../harness/trial/reading.js";
 import { printResult } from "./output.js";
@@ -13,7 +14,9 @@ const MOST_CELLS_SHOWN = 100;
 export function describeSize({ study, plan }: Job, { trialCount, durationMs }: Estimate): string {
   const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;
   const upTo = study.precision === undefined && study.maxTimeS === undefined ? "" : "up to ";
-  return `${count(plan.cells.length, "cell")}, ${upTo}${count(trialCount, "trial")}, about ${roughDuration(durationMs)} if every transfer fills its link`;
+  const extra = extraPurposesOf(study).map((purpose) => `${plan.cells.length} to ${purpose}`);
+  const ofThem = extra.length === 0 ? "" : ` (${extra.join(", ")})`;
+  return `${count(plan.cells.length, "cell")}, ${upTo}${count(trialCount, "trial")}${ofThem}, about ${roughDuration(durationMs)} if every transfer fills its link`;
 }
 
 export function printDryRun(job: Job, estimate: Estimate, json: boolean | undefined): void {

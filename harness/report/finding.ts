@@ -26,7 +26,10 @@ export function finding(study: Study, summary: Summary, schema: Schema): string 
   const all = surveyResults(study, summary, schema, titles);
   const surveys = all.some(({ headline }) => headline.pooled.n >= FEWEST_FOR_INTERVAL) ? all : [];
   const subject = { study, metric: headlineMetric(study, schema), titles, surveys };
-  const { ok, failed, pending } = summary.trials;
+  const extra = summary.cells.flatMap((cell) => Object.values(cell.extra ?? {}));
+  const { pending } = summary.trials;
+  const ok = summary.trials.ok - extra.filter(({ status }) => status === "ok").length;
+  const failed = summary.trials.failed - extra.filter(({ status }) => status === "failed").length;
   const clauses = ok === 0 ? [nothingMeasured(failed)] : measured(subject, summary);
   if (ok > 0 && failed > 0) clauses.push(`${whole(failed)} of ${whole(ok + failed)} trials failed`);
   if (pending > 0 && ok + failed > 0) clauses.push("the run is unfinished");

@@ -32,6 +32,12 @@ function gathered(occurrences: readonly Occurrence[]): Trouble[] {
     .sort((a, b) => b.count - a.count);
 }
 
+function placeOf({ factors, purpose }: Trial, titles: Titles): string {
+  return [titles.cell(factors), purpose !== "measure" && `(extra trial to ${purpose})`]
+    .filter(Boolean)
+    .join(" ");
+}
+
 function ofTrials(
   trials: readonly Trial[],
   titles: Titles,
@@ -40,7 +46,7 @@ function ofTrials(
   return gathered(
     trials.flatMap((trial) => {
       const texts = textsOf(trial);
-      const place = texts.length === 0 ? "" : titles.cell(trial.factors);
+      const place = texts.length === 0 ? "" : placeOf(trial, titles);
       return texts.map((text) => ({ text, place, trial }));
     }),
   );

@@ -28,8 +28,12 @@ const CIRCUMSTANCES: readonly Column[] = [
 /** `trials.csv`: one row per trial, in the order in which they ran. */
 export function trialsCsv(run: Run, schema: Schema): string {
   const taken = new Set([...IDENTITY, ...OUTCOME, ...CIRCUMSTANCES].map(([name]) => name));
+  const declared = {
+    factors: schema.factors,
+    metrics: [...schema.metrics, ...Object.values(schema.extraMetrics ?? {}).flat()],
+  };
   const columnsOf = (kind: "factors" | "metrics", prefix: string): Column[] => {
-    const names = new Set(schema[kind].map((declared) => declared.name));
+    const names = new Set(declared[kind].map(({ name }) => name));
     for (const trial of run.trials) for (const name of Object.keys(trial[kind])) names.add(name);
     return [...names].map((name) => {
       // Users name factors too, and may call one "status".

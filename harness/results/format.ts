@@ -32,6 +32,8 @@ const study = z.looseObject({
   metric: texts,
   failOn: z.array(z.enum(VERDICTS)),
   maxTimeS: z.number().nonnegative().optional(),
+  capture: z.boolean().optional(),
+  profile: z.boolean().optional(),
   seed: z.number(),
 });
 

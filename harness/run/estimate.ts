@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { InputError } from "../errors.js";
 import { roughBytes } from "../rough.js";
 import type { Cell } from "../study/factor.js";
+import { extraPurposesOf } from "../study/purposes.js";
 import { cacheHome, cachePath, freeDiskBytes, nearestExisting } from "../toolbox/cache.js";
 import { programsOf } from "../trial/catalog.js";
 import { sum } from "../trial/reading.js";
@@ -11,6 +12,9 @@ import type { Job } from "./job.js";
 /** A browser's evidence, in whole disk blocks. curl's is about half of it. */
 const BYTES_PER_TRIAL = 80e3;
 const REPORT_BYTES = 1e6;
+/** What an extra trial takes beyond a measuring one: its probe starts a program and digests its output. */
+export const EXTRA_TRIAL_MS = 2000;
+const EXTRA_TRIAL_BYTES = 300e3;
 
 /** With `precision` or `maxTimeS` a run may stop short of these. */
 export interface Estimate {
@@ -29,14 +33,18 @@ export function estimateTrialMs({ catalog }: Job, { settings }: Cell): number {
 export function estimate(job: Job): Estimate {
   const { study, plan, catalog } = job;
   const roundMs = sum(plan.cells.map((cell) => estimateTrialMs(job, cell)));
-  const rounds = Math.min(study.rounds, Math.ceil(((study.maxTimeS ?? Infinity) * 1000) / roundMs));
+  const extraRounds = extraPurposesOf(study).length;
+  const extraCount = plan.cells.length * extraRounds;
+  const rounds =
+    Math.min(study.rounds, Math.ceil(((study.maxTimeS ?? Infinity) * 1000) / roundMs)) + extraRounds;
   const trialCount = plan.cells.length * rounds;
   return {
     trialCount,
-    durationMs: roundMs * rounds,
+    durationMs: roundMs * rounds + extraCount * EXTRA_TRIAL_MS,
     contentBytes: catalog.workload.contentBytes(plan.cells.map(({ settings }) => settings)),
     resultBytes:
       REPORT_BYTES +
+      extraCount * EXTRA_TRIAL_BYTES +
       rounds *
         sum(
           plan.cells.map(

@@ -43,7 +43,8 @@ export async function runBlocks(
       for (const [index, planned] of next.block.entries()) {
         stop.throwIfAborted();
         const levels = describeLevels(job.schema, planned.cell.factors, varying);
-        const doing = `round ${planned.round}${levels === "" ? "" : `: ${levels}`}`;
+        const turn = planned.purpose === "measure" ? `round ${planned.round}` : `${planned.purpose} trial`;
+        const doing = `${turn}${levels === "" ? "" : `: ${levels}`}`;
         const leftMs = timeLeft.ofMs(next.block.slice(index), next.pendingCount - next.block.length);
         counter.update({ done: finished.length, total, leftMs, doing });
 

@@ -1,11 +1,10 @@
 import type { RunHeader } from "../results/run.js";
 import { expandCells } from "../study/cells.js";
-import { schemaForStudies } from "../study/families.js";
 import { cellKey } from "../study/plan.js";
 import { planStudy } from "../study/planning.js";
-import { type Catalog, schemaOf } from "../trial/catalog.js";
+import type { Catalog } from "../trial/catalog.js";
 import { openInputLinks } from "./input-links.js";
-import type { Job } from "./job.js";
+import { type Job, schemaOfStudy } from "./job.js";
 import { openTraceCopies } from "./trace-copies.js";
 
 /** Whether a cell can be run may depend on its trace, and a run has to open without its traces. */
@@ -27,7 +26,7 @@ export function storedJob(
   const study = { ...header.study, compare };
   const reasons = new Map(header.unsupported?.map(({ settings, reason }) => [cellKey(settings), reason]));
   const schema: Job["schema"] = {
-    ...schemaForStudies(schemaOf(catalog), study),
+    ...schemaOfStudy(study, catalog),
     ...(header.unsupported && { unsupported: (settings) => reasons.get(cellKey(settings)) }),
   };
   openInputLinks(runDir, header, schema);

@@ -16,7 +16,7 @@ describe("the time left", () => {
   it("goes by the mean of a cell's own trials once it has some", () => {
     const left = new TimeLeft(job);
     for (const elapsedMs of [6000, 7000, 11_000])
-      left.learn({ factors: block[0]?.cell.factors, elapsedMs } as Trial);
+      left.learn({ factors: block[0]?.cell.factors, purpose: "measure", elapsedMs } as Trial);
     expect(left.ofMs(block, 6)).toBe(8000 + 3 * (1000 + 8000));
   });
 });

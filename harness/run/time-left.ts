@@ -1,7 +1,7 @@
 import type { Trial } from "../results/trial.js";
 import { cellKey, type PlannedTrial } from "../study/plan.js";
 import { sum } from "../trial/reading.js";
-import { estimateTrialMs } from "./estimate.js";
+import { EXTRA_TRIAL_MS, estimateTrialMs } from "./estimate.js";
 import type { Job } from "./job.js";
 
 /** Learns how long each cell's trials take, and goes by the estimate until one has run. */
@@ -15,7 +15,7 @@ export class TimeLeft {
 
   learn(trial: Trial): void {
     const cell = this.cells.get(cellKey(trial.factors));
-    if (cell === undefined) return;
+    if (cell === undefined || trial.purpose !== "measure") return;
     cell.count++;
     cell.meanMs += (trial.elapsedMs - cell.meanMs) / cell.count;
   }
@@ -24,6 +24,7 @@ export class TimeLeft {
   ofMs(block: readonly PlannedTrial[], laterCount: number): number {
     const roundMs = sum([...this.cells.values()].map(({ meanMs }) => meanMs));
     const blockMs = sum(block.map(({ cell }) => this.cells.get(cellKey(cell.factors))?.meanMs ?? 0));
-    return blockMs + (laterCount * roundMs) / this.cells.size;
+    const extraMs = block.filter(({ purpose }) => purpose !== "measure").length * EXTRA_TRIAL_MS;
+    return blockMs + extraMs + (laterCount * roundMs) / this.cells.size;
   }
 }

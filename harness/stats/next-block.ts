@@ -3,6 +3,7 @@ import type { Cell } from "../study/factor.js";
 import { cellKey, type Plan, type PlannedTrial } from "../study/plan.js";
 import { roundOf } from "../study/rounds.js";
 import type { Schema, Study } from "../study/study.js";
+import { dueExtraTrials } from "./extra-trials.js";
 import { Observations, type Rounds } from "./observations.js";
 import { FEWEST_TO_STOP, type Group, groupsOf, isSettled, watchedIntervals } from "./precision.js";
 
@@ -17,7 +18,7 @@ interface Outlook {
   readonly outOfTime: boolean;
 }
 
-/** The unfinished trials of the current round, in their shuffled order. Empty when the study is over. */
+/** The unfinished trials of the current round, in their shuffled order, and last the extra trials. Then empty. */
 export function nextBlock(
   study: Study,
   plan: Plan,
@@ -25,7 +26,8 @@ export function nextBlock(
   finished: readonly Trial[],
 ): PlannedTrial[] {
   const outlook = outlookOf(study, plan, schema, finished);
-  return trialsOf(outlook, plan, study.seed, outlook.round);
+  const measuring = trialsOf(outlook, plan, study.seed, outlook.round);
+  return measuring.length > 0 ? measuring : dueExtraTrials(study, plan, finished);
 }
 
 /** Every trial that may still run, in order. Stopping can only shorten the list. */
@@ -36,7 +38,10 @@ export function pendingTrials(
   finished: readonly Trial[],
 ): PlannedTrial[] {
   const outlook = outlookOf(study, plan, schema, finished);
-  return trialsOf(outlook, plan, study.seed, outlook.lastRound);
+  return [
+    ...trialsOf(outlook, plan, study.seed, outlook.lastRound),
+    ...dueExtraTrials(study, plan, finished),
+  ];
 }
 
 /** The length of `pendingTrials` without the cost of listing them, and whether `maxTimeS` ended the run. */
@@ -45,13 +50,14 @@ export function progressOf(
   plan: Plan,
   schema: Schema,
   finished: readonly Trial[],
-): { pending: number; outOfTime: boolean } {
+): { pending: number; pendingExtra: number; outOfTime: boolean } {
   const { open, round: first, lastRound, outOfTime } = outlookOf(study, plan, schema, finished);
-  let pending = 0;
+  const pendingExtra = dueExtraTrials(study, plan, finished).length;
+  let pending = pendingExtra;
   for (const { done } of open) {
     for (let round = first; round <= lastRound; round++) if (!done.has(round)) pending++;
   }
-  return { pending, outOfTime };
+  return { pending, pendingExtra, outOfTime };
 }
 
 function trialsOf(outlook: Outlook, plan: Plan, seed: number, untilRound: number): PlannedTrial[] {
@@ -97,5 +103,9 @@ function dueRound(group: Group, study: Study, schema: Schema, seen: Observations
 }
 
 function elapsedMsUntil(lastRound: number, trials: readonly Trial[]): number {
-  return trials.reduce((sum, trial) => (trial.round <= lastRound ? sum + trial.elapsedMs : sum), 0);
+  return trials.reduce(
+    (sum, { purpose, round, elapsedMs }) =>
+      purpose === "measure" && round <= lastRound ? sum + elapsedMs : sum,
+    0,
+  );
 }

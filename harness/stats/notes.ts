@@ -10,7 +10,7 @@ export function notesOn(
   plan: Plan,
   schema: Schema,
   seen: Observations,
-  progress: { pending: number; outOfTime: boolean },
+  progress: { pending: number; pendingExtra: number; outOfTime: boolean },
 ): string[] {
   const { study } = run.header;
   const notes: string[] = [];
@@ -23,7 +23,7 @@ export function notesOn(
     const round = run.trials.reduce((last, trial) => Math.max(last, trial.round), 0);
     notes.push(`--max-time (${study.maxTimeS} s) ended the run after round ${round} of ${study.rounds}.`);
   }
-  if (study.precision !== undefined && progress.pending === 0) {
+  if (study.precision !== undefined && progress.pending === progress.pendingExtra) {
     const intervals = groupsOf(plan).flatMap((group) => watchedIntervals(group, study, schema, seen));
     const missed = intervals.filter(({ precise, needsMore }) => !precise && needsMore === undefined).length;
     const units = intervals.flatMap(({ needsMore }) => needsMore ?? []);
@@ -35,7 +35,7 @@ export function notesOn(
       );
     }
     if (missed > 0) {
-      const cure = run.trials.some((trial) => trial.status === "failed")
+      const cure = run.trials.some(({ status, purpose }) => status === "failed" && purpose === "measure")
         ? "Cure the failures, allow"
         : "Allow";
       notes.push(

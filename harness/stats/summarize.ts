@@ -9,6 +9,7 @@ import { spreadsOf } from "./across.js";
 import { judge } from "./comparison.js";
 import { contestOf } from "./contest.js";
 import { alphaOf, estimateOf } from "./effect.js";
+import { extraSummariesOf } from "./extra-trials.js";
 import { gateOf } from "./gate.js";
 import { progressOf } from "./next-block.js";
 import { notesOn } from "./notes.js";
@@ -28,15 +29,21 @@ export function summarize(run: Run, plan: Plan, schema: Schema): Summary {
   const executed = plan.compare === study.compare ? plan : planStudy(study, schema);
   const progress = progressOf(study, executed, schema, run.trials);
   const ok = run.trials.filter((trial) => trial.status === "ok").length;
+  const byId = new Map(run.trials.map((trial) => [trial.id, trial]));
   return {
     workload: study.workload,
     compare: plan.compare,
     trials: { ok, failed: run.trials.length - ok, pending: progress.pending },
     comparisons,
     ...(schema.across && { across: spreadsOf(study, plan, schema, seen) }),
-    cells: plan.cells.map((cell) => cellSummaryOf(cell, seen.of(cell.factors), schema, alpha)),
+    cells: plan.cells.map((cell) => {
+      const extra = extraSummariesOf(cell, study, schema, byId);
+      return { ...cellSummaryOf(cell, seen.of(cell.factors), schema, alpha), ...(extra && { extra }) };
+    }),
     unsupported: plan.unsupported,
-    ...(study.failOn.length > 0 && { gate: gateOf(comparisons, progress.pending, study, plan, schema) }),
+    ...(study.failOn.length > 0 && {
+      gate: gateOf(comparisons, progress.pending - progress.pendingExtra, study, plan, schema),
+    }),
     notes: notesOn(run, executed, schema, seen, progress),
   };
 }

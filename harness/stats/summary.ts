@@ -1,6 +1,8 @@
 import type { CellBottleneck } from "../bottleneck/cause.js";
+import type { Trial } from "../results/trial.js";
 import type { Levels } from "../study/factor.js";
 import type { UnsupportedCell } from "../study/plan.js";
+import type { ExtraPurpose } from "../study/purposes.js";
 import type { Verdict } from "../study/study.js";
 
 export type Interval = readonly [low: number, high: number];
@@ -82,6 +84,9 @@ export interface Estimate {
   readonly ci95: Interval | null;
 }
 
+/** One extra trial, with the metrics that only such a trial has. */
+export type ExtraSummary = Pick<Trial, "id" | "status" | "error" | "metrics" | "absent">;
+
 export interface CellSummary {
   readonly factors: Levels;
   readonly ok: number;
@@ -89,6 +94,8 @@ export interface CellSummary {
   readonly metrics: Readonly<Record<string, Estimate>>;
   /** Absent where no trial has a verdict. */
   readonly bottleneck?: CellBottleneck;
+  /** Absent where it has no extra trial. These count in nothing above. */
+  readonly extra?: { readonly [purpose in ExtraPurpose]?: ExtraSummary };
 }
 
 /** `summary.json`. */
@@ -96,7 +103,7 @@ export interface Summary {
   readonly workload: string;
   /** The compared factor. */
   readonly compare: string;
-  /** `pending` counts the trials that `resume` would still run, at most. */
+  /** With the extra trials. `pending` counts the trials that `resume` would still run, at most. */
   readonly trials: { readonly ok: number; readonly failed: number; readonly pending: number };
   readonly comparisons: readonly Comparison[];
   /** Present for a schema with `across`. */

@@ -1,4 +1,5 @@
 import { InputError } from "../errors.js";
+import type { ExtraPurpose } from "./purposes.js";
 import { quoted } from "./quoted.js";
 
 /** Text as the user gave it, with where: "--size" or "study.yaml, line 4". */
@@ -37,7 +38,7 @@ export const SINGLE_OPTIONS = [
 ] as const;
 export const LIST_OPTIONS = ["metric", "failOn"] as const;
 
-export type DraftOptions = Partial<Record<(typeof SINGLE_OPTIONS)[number], Given>> &
+export type DraftOptions = Partial<Record<(typeof SINGLE_OPTIONS)[number] | ExtraPurpose, Given>> &
   Partial<Record<(typeof LIST_OPTIONS)[number], readonly Given[]>>;
 
 /** A study as written, before any check. Flags and files both become one, so they cannot disagree. */

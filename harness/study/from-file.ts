@@ -16,11 +16,12 @@ import { readStudyText } from "./file-text.js";
 import { studyFromDraft } from "./from-draft.js";
 import { dashed, factorsFromSet, optionsFromFlags, type StudyOptions } from "./from-flags.js";
 import { unknownName } from "./nearest.js";
+import { EXTRA_PURPOSES } from "./purposes.js";
 import { quoted } from "./quoted.js";
 import type { Schema, Study } from "./study.js";
 import { type Entry, parseTree, type Tree } from "./yaml-tree.js";
 
-const KEYS = ["workload", "factors", ...SINGLE_OPTIONS, ...LIST_OPTIONS] as const;
+const KEYS = ["workload", "factors", ...SINGLE_OPTIONS, ...LIST_OPTIONS, ...EXTRA_PURPOSES] as const;
 type Key = (typeof KEYS)[number];
 
 export interface StudyOverrides {
@@ -124,7 +125,7 @@ function schemaOf(workload: Entry | undefined, tree: Tree, schemas: readonly Sch
 
 function optionsOf(entries: ReadonlyMap<Key, Entry>): DraftOptions {
   const options: DraftOptions = {};
-  for (const name of SINGLE_OPTIONS) {
+  for (const name of [...SINGLE_OPTIONS, ...EXTRA_PURPOSES]) {
     const entry = entries.get(name);
     if (entry !== undefined) options[name] = textOf(entry.value, entry.key);
   }

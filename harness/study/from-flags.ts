@@ -7,12 +7,14 @@ import {
   SINGLE_OPTIONS,
 } from "./draft.js";
 import { studyFromDraft } from "./from-draft.js";
+import { EXTRA_PURPOSES, type ExtraOptions } from "./purposes.js";
 import { quoted } from "./quoted.js";
 import type { Schema, Study } from "./study.js";
 
 export type StudyOptions = Partial<
   Record<(typeof SINGLE_OPTIONS)[number] | (typeof LIST_OPTIONS)[number], string>
->;
+> &
+  ExtraOptions;
 
 export interface StudyFlags {
   /** Comma lists as typed, by factor name. */
@@ -61,6 +63,9 @@ export function optionsFromFlags(flags: StudyOptions): DraftOptions {
   for (const name of SINGLE_OPTIONS) {
     const text = flags[name];
     if (text !== undefined) options[name] = { text, where: `--${dashed(name)}` };
+  }
+  for (const name of EXTRA_PURPOSES) {
+    if (flags[name] !== undefined) options[name] = { text: String(flags[name]), where: `--${name}` };
   }
   for (const name of LIST_OPTIONS) {
     const list = flags[name];

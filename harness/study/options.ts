@@ -1,5 +1,6 @@
 import { at, type DraftOptions, errorAt, freeText, type Given, placed } from "./draft.js";
 import { unknownName } from "./nearest.js";
+import { EXTRA_PURPOSES, type ExtraOptions } from "./purposes.js";
 import { quoted } from "./quoted.js";
 import { type Schema, type Study, VERDICTS } from "./study.js";
 import { parseCount, parseDurationMs, parsePercent } from "./units.js";
@@ -56,6 +57,18 @@ function namesFrom<T extends string>(list: readonly Given[], kind: string, known
   return [...new Set(names)];
 }
 
+function isOn(given: Given | undefined): boolean {
+  if (given === undefined) return false;
+  const word = given.text.trim().toLowerCase();
+  if (["true", "yes", "on"].includes(word)) return true;
+  if (["false", "no", "off"].includes(word)) return false;
+  throw errorAt(given, `${quoted(given.text)} is neither true nor false`);
+}
+
+function extraOptionsOf(options: DraftOptions): ExtraOptions {
+  return Object.fromEntries(EXTRA_PURPOSES.filter((name) => isOn(options[name])).map((name) => [name, true]));
+}
+
 export function checkOptions(options: DraftOptions, schema: Schema): CheckedOptions {
   const { title, precision, maxTime, seed } = options;
   const metricNames = schema.metrics.map(({ name }) => name);
@@ -68,6 +81,7 @@ export function checkOptions(options: DraftOptions, schema: Schema): CheckedOpti
     metric: metric.length > 0 ? metric : defaultMetric(schema),
     failOn: namesFrom(options.failOn ?? [], "verdict", VERDICTS),
     ...(maxTime && { maxTimeS: aboveZero(maxTime, "a time limit", parseDurationMs) / 1000 }),
+    ...extraOptionsOf(options),
     ...(seed && { seed: read(seed, parseCount) }),
   };
 }

@@ -2,6 +2,7 @@ import { Document, Pair, Scalar, YAMLMap, YAMLSeq } from "yaml";
 import { defaultCompare } from "./from-draft.js";
 import { dashed } from "./from-flags.js";
 import { DEFAULT_MARGIN, defaultMetric } from "./options.js";
+import { extraPurposesOf } from "./purposes.js";
 import type { Level, Schema, Study } from "./study.js";
 import { canonicalDuration, canonicalPercent } from "./units.js";
 
@@ -78,6 +79,7 @@ export function studyFileText(study: Study): string {
     ["workload", textNode(study.workload)],
     ["factors", mappingNode(factors)],
     ...options,
+    ...extraPurposesOf(study).map((purpose) => [purpose, textNode("true")] as const),
   ]);
   return new Document(root, { schema: "failsafe" }).toString({
     lineWidth: 0,
@@ -121,5 +123,6 @@ export function repeatCommand(study: Study, schema: Schema): string {
     const text = typeof value === "string" ? value : value?.join();
     if (text !== undefined && text !== defaults.get(name)) words.push(...flagWords(dashed(name), text));
   }
+  words.push(...extraPurposesOf(study).map((purpose) => `--${purpose}`));
   return words.map(shellWord).join(" ");
 }

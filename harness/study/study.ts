@@ -1,5 +1,6 @@
 import type { Factor, FactorFamily, Levels, Member } from "./factor.js";
 import type { Metric } from "./metric.js";
+import type { ExtraOptions, ExtraPurpose } from "./purposes.js";
 
 /** What may be studied with one workload: all that planning, statistics and reports know of the plug-ins. */
 export interface Schema {
@@ -11,6 +12,8 @@ export interface Schema {
   readonly families?: readonly FactorFamily[];
   /** The first is the one that gates, stopping and the headline look at by default. */
   readonly metrics: readonly Metric[];
+  /** In the schema of one study: those of the extra trials that it asks for. They enter no comparison. */
+  readonly extraMetrics?: { readonly [purpose in ExtraPurpose]?: readonly Metric[] };
   readonly across?: Across;
   readonly defaultCompare: string;
   /** Why a cell cannot be run, if it cannot. */
@@ -48,7 +51,7 @@ export const VERDICTS = ["better", "worse", "equivalent", "undecided"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 /** What to measure, with every default filled in. Plain data: `run.json` stores it as it is. */
-export interface Study {
+export interface Study extends ExtraOptions {
   readonly title?: string;
   readonly workload: string;
   /** A key is a declared factor or, if all its levels are named, any name that the user chose. */

@@ -34,7 +34,8 @@ export const warningsSection: Section = {
     const [ofLeading, ofOthers] = [leading, schema.metrics.filter((metric) => !leading.includes(metric))].map(
       (metrics) => troubleList(comparisonWarnings(allGroups, metrics, titles), "comparison", "summary.json"),
     );
-    const absent = troubleList(absences(run.trials, schema.metrics, titles), "trial", "trials.jsonl");
+    const metrics = [...schema.metrics, ...Object.values(schema.extraMetrics ?? {}).flat()];
+    const absent = troubleList(absences(run.trials, metrics, titles), "trial", "trials.jsonl");
     const parts = [
       ofTrials && html`<h3>About trials</h3>${ofTrials}`,
       ofLeading && html`<h3>About comparisons</h3>${ofLeading}`,
