@@ -2,6 +2,7 @@ import { chromium } from "../clients/chromium/chromium.js";
 import { curl } from "../clients/curl/curl.js";
 import { firefox } from "../clients/firefox/firefox.js";
 import { InputError } from "../harness/errors.js";
+import { boundsProbe } from "../harness/probes/bounds.js";
 import { cpuProbe } from "../harness/probes/cpu.js";
 import { linkProbe } from "../harness/probes/link.js";
 import { packetProbe } from "../harness/probes/packets.js";
@@ -20,7 +21,7 @@ import { web } from "../workloads/web/web.js";
 const workloads: readonly Workload[] = [download, video, web];
 export const clients: readonly Client[] = [curl, chromium, firefox];
 export const servers: Catalog["servers"] = [nginx];
-const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe, linkProbe, tcpWindowProbe];
+const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe, linkProbe, tcpWindowProbe, boundsProbe];
 
 export const catalogs: readonly Catalog[] = workloads.map((workload) => ({
   workload,

@@ -97,12 +97,29 @@ function receiverValues(saved: CpuEvidence, span: Span): Reading["values"] {
   return Object.fromEntries(Object.keys(values).map((name) => [name, missed]));
 }
 
+function signsOf(
+  saved: CpuEvidence,
+  receiver: Reading["values"],
+  sender: CpuUsage,
+  span: Span,
+): Reading["signs"] {
+  const { receiverCpuS, networkProcessCpuPercent: networkPercent } = receiver;
+  if (typeof receiverCpuS !== "number") return {};
+  const networkMs =
+    typeof networkPercent === "number"
+      ? (networkPercent * span.durationMs) / 100 / saved.networkPids.length
+      : (saved.networkThreadNs ?? 0) / 1e6;
+  return { cpu: { receiverMs: 1000 * receiverCpuS, senderMs: sender.totalNs / 1e6, networkMs } };
+}
+
 function readCpu(saved: CpuEvidence, span: Span): Reading {
   const senderUsage = usageOf(saved.sender);
   const fromDisk = senderUsage.diskReadBytes > Math.max(DISK_NOISE_BYTES, DISK_SHARE * span.bodyBytes);
+  const receiver = receiverValues(saved, span);
   return {
+    signs: signsOf(saved, receiver, senderUsage, span),
     values: {
-      ...receiverValues(saved, span),
+      ...receiver,
       ...valuesOf("sender", senderUsage, span),
       senderPeakMemoryBytes: senderUsage.peakMemoryBytes,
     },

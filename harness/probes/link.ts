@@ -106,6 +106,7 @@ export function readLink(saved: LinkEvidence, packets: PacketEvidence | undefine
       emulatorCpuPercent: ofEmulator(({ cpuUs, elapsedUs }) => (100 * cpuUs) / elapsedUs),
       lostPackets: ofEmulator(({ lostPackets }) => lostPackets),
     },
+    signs: { link: { mbps: linkMbps, emulator } },
     warnings: [
       ...saved.warnings,
       ...(packets ? excessDoubts(wireBytesOf(packets), usePercent ?? 0) : []),

@@ -1,4 +1,5 @@
 import type { WireCounters } from "../lab/lab.js";
+import { ETHERNET_HEADER_BYTES } from "../lab/link.js";
 import { deviceCounters, protocolCounters } from "../lab/network-counters.js";
 import { evidenceFile } from "../results/evidence.js";
 import type { Metric } from "../study/metric.js";
@@ -113,21 +114,35 @@ export function wireBytesOf({ wire, receiver }: PacketEvidence): number {
 }
 
 function readPackets(saved: PacketEvidence, span: Span): Reading {
-  const { wire, queueDrops, receiver } = saved;
+  const { wire, queueDrops, receiver, sender } = saved;
   const count = (name: string): number => receiver[name] ?? 0;
   // The lab's own pings and a browser's control connection are no part of the transfer.
   const pings = count("IcmpInEchos");
   const wirePackets = wire.packets - pings;
   const wireBytes = wireBytesOf(saved);
+  const stackPackets = count("IpInReceives") - count("LoopbackPackets") - pings;
+  const socketDrops = sum(SOCKET_DROPS.map(count));
   return {
     values: {
       wireMbps: megabitsPerSecond(wireBytes, span.durationMs),
       wirePackets,
       meanPacketBytes: wireBytes / wirePackets,
-      stackPackets: count("IpInReceives") - count("LoopbackPackets") - pings,
+      stackPackets,
       ackPackets: count("DeviceSentPackets") - count("IcmpOutEchoReps"),
-      socketDrops: sum(SOCKET_DROPS.map(count)),
+      socketDrops,
       linkDrops: queueDrops + wire.drops,
+    },
+    signs: {
+      packets: {
+        wireBytes,
+        wirePackets,
+        stackPackets,
+        uplinkBytes: (sender.IpExtInOctets ?? 0) + ETHERNET_HEADER_BYTES * (sender.IpInReceives ?? 0),
+        queueDrops,
+        ringDrops: wire.drops,
+        socketDrops,
+        tcpTimeouts: count("TcpExtTCPTimeouts") + (sender.TcpExtTCPTimeouts ?? 0),
+      },
     },
   };
 }

@@ -64,6 +64,7 @@ export const pingProbe: Probe = {
       values: {
         pingRttMs: rttsMs.length > 0 ? mean(rttsMs) : { absent: "no ping came back during the transfer" },
       },
+      signs: rttsMs.length > 0 ? { loadedRttMs: mean(rttsMs) } : {},
     };
   },
 };

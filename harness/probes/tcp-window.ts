@@ -1,6 +1,7 @@
 import { outputOf } from "../process.js";
 import { evidenceFile } from "../results/evidence.js";
 import { baseLayer } from "../toolbox/layer.js";
+import { mean } from "../trial/reading.js";
 import type { Probe } from "./probe.js";
 
 /** Slow start alone waits for the window for a few round trips, which is no fault. */
@@ -10,6 +11,8 @@ interface Connection {
   /** How long the sender had data and the receiver's window had no room for it. */
   readonly waitedMs: number;
   readonly windowBytes: number;
+  /** How long it had sent all that its own buffer holds. Absent in the earliest runs. */
+  readonly starvedMs?: number;
 }
 
 export interface TcpWindowEvidence {
@@ -28,6 +31,7 @@ export function parseConnections(output: string): Connection[] {
     .map((line) => ({
       waitedMs: Number(/ rwnd_limited:(\d+)ms/.exec(line)?.[1] ?? 0),
       windowBytes: Number(/ snd_wnd:(\d+)/.exec(line)?.[1] ?? 0),
+      starvedMs: Number(/ sndbuf_limited:(\d+)ms/.exec(line)?.[1] ?? 0),
     }));
 }
 
@@ -65,6 +69,11 @@ export const tcpWindowProbe: Probe = {
     const saved = tcpWindowFile.read(evidence);
     const warning =
       "TCP's receive window stayed smaller than the link needs, and set the pace. Compare with --tuning fair.";
-    return saved && { values: {}, warnings: isStuck(saved, span.durationMs) ? [warning] : [] };
+    if (saved === undefined || saved.connections.length === 0) return undefined;
+    const tcp = {
+      windowWaitMs: mean(saved.connections.map(({ waitedMs }) => waitedMs)),
+      bufferWaitMs: mean(saved.connections.map(({ starvedMs = 0 }) => starvedMs)),
+    };
+    return { values: {}, warnings: isStuck(saved, span.durationMs) ? [warning] : [], signs: { tcp } };
   },
 };

@@ -1,3 +1,4 @@
+import { judge } from "../bottleneck/judge.js";
 import { messageOf } from "../errors.js";
 import type { Evidence } from "../results/evidence.js";
 import type { Trial } from "../results/trial.js";
@@ -5,9 +6,9 @@ import type { Metric, Series } from "../study/metric.js";
 import type { Catalog } from "./catalog.js";
 import type { Reading } from "./reading.js";
 
-export type Measured = Pick<Trial, "metrics" | "absent" | "warnings">;
+export type Measured = Pick<Trial, "metrics" | "absent" | "warnings" | "bottleneck">;
 
-const NOTHING: Measured = { metrics: {}, absent: {}, warnings: [] };
+export const UNMEASURED: Measured = { metrics: {}, absent: {}, warnings: [], bottleneck: null };
 
 /** Seven digits are more than any clock here gives. Counts stay exact. */
 function rounded(value: number): number {
@@ -25,7 +26,7 @@ function unlessDamaged<T>(read: () => T, onDamage?: (error: unknown) => void): T
 }
 
 /** A confirmed trial's metrics, from its evidence. Where some of that is missing or damaged, `stored` stands. */
-export function measure(catalog: Catalog, evidence: Evidence, stored: Measured = NOTHING): Measured {
+export function measure(catalog: Catalog, evidence: Evidence, stored: Measured = UNMEASURED): Measured {
   const metrics = { ...stored.metrics };
   const absent = { ...stored.absent };
   const explain = (lost: readonly Metric[]) => (error: unknown) => {
@@ -37,7 +38,7 @@ export function measure(catalog: Catalog, evidence: Evidence, stored: Measured =
     () => workload.read(evidence),
     explain([workload, ...probes].flatMap((reader) => reader.metrics)),
   );
-  if (own === undefined) return { metrics, absent, warnings: stored.warnings };
+  if (own === undefined) return { metrics, absent, warnings: stored.warnings, bottleneck: stored.bottleneck };
   const readings: (Reading | undefined)[] = [
     own,
     ...probes.map((probe) => unlessDamaged(() => probe.read(evidence, own.span), explain(probe.metrics))),
@@ -52,7 +53,9 @@ export function measure(catalog: Catalog, evidence: Evidence, stored: Measured =
     }
   }
   const warnings = [...stored.warnings, ...readings.flatMap((reading) => reading?.warnings ?? [])];
-  return { metrics, absent, warnings: [...new Set(warnings)] };
+  const signs = Object.assign({}, own.span, ...readings.map((reading) => reading?.signs));
+  const bottleneck = unlessDamaged(() => judge(signs)) ?? stored.bottleneck;
+  return { metrics, absent, warnings: [...new Set(warnings)], bottleneck };
 }
 
 export function seriesOf(catalog: Catalog, evidence: Evidence): Series[] {

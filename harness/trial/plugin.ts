@@ -18,6 +18,8 @@ export interface TrialContext {
   readonly receiver: Host;
   readonly origins: readonly Origin[];
   readonly evidence: EvidenceBuffer;
+  /** The server's and the client's own. */
+  readonly limits: Readonly<Record<"sender" | "receiver", Limits>>;
   /** How often to sample whatever is followed over time. */
   readonly sampleIntervalMs: number;
   /** Starts a program of the user's on quicgap's own machine, off the receiver's cores. */

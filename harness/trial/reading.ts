@@ -1,3 +1,5 @@
+import type { Signs } from "../bottleneck/signs.js";
+
 /** In place of a value that could not be measured. */
 export interface Absent {
   readonly absent: string;
@@ -8,6 +10,8 @@ export interface Reading {
   /** By metric name. */
   readonly values: Readonly<Record<string, number | Absent>>;
   readonly warnings?: readonly string[];
+  /** Its part of what the verdict on the bottleneck looks at. */
+  readonly signs?: Partial<Signs>;
 }
 
 export function sum(values: readonly number[]): number {

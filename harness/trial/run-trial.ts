@@ -11,7 +11,7 @@ import type { PlannedTrial } from "../study/plan.js";
 import { unlessAborted, within } from "../waiting.js";
 import { type Catalog, programsOf, schemaOf } from "./catalog.js";
 import { checkEffects } from "./effects.js";
-import { type Measured, measure } from "./measure.js";
+import { type Measured, measure, UNMEASURED } from "./measure.js";
 import { startOwn } from "./own-process.js";
 import type { TrialContext } from "./plugin.js";
 import { type Proof, prove } from "./proof.js";
@@ -42,6 +42,7 @@ async function enter(
 ): Promise<TrialContext> {
   const link = await lab.configure(settings, planLink(settings, seed, round));
   void link.broken.then(scope.fail);
+  const { client, server } = programsOf(catalog, settings);
   return {
     settings,
     purpose,
@@ -53,6 +54,7 @@ async function enter(
     evidence: scope.evidence,
     // About fifty samples, but never so many that taking them loads the sender's core.
     sampleIntervalMs: Math.round(Math.min(1000, Math.max(20, catalog.workload.estimateMs(settings) / 50))),
+    limits: { sender: server.limits?.(settings) ?? {}, receiver: client.limits?.(settings) ?? {} },
     startOwn: (name, argv, cwd) => startOwn(scope, name, argv, cwd),
     fail: scope.fail,
   };
@@ -122,7 +124,7 @@ async function conduct(
   const warnings = idle.includes(false)
     ? ["The client or the server was still busy starting when the clock began."]
     : [];
-  return { ...proof, objection, soFar: { metrics: {}, absent: probes.absent, warnings } };
+  return { ...proof, objection, soFar: { ...UNMEASURED, absent: probes.absent, warnings } };
 }
 
 /** Whatever a client or server does gives a trial. It throws only if `stop` is aborted or the lab breaks. */
@@ -138,7 +140,6 @@ export async function runTrial(
   const onStop = (): void => over.abort(stop.reason);
   stop.addEventListener("abort", onStop);
   const scope: TrialScope = { evidence, signal: over.signal, fail: (reason) => over.abort(reason) };
-  const unmeasured: Measured = { metrics: {}, absent: {}, warnings: [] };
 
   const context = await enter(stage, planned, scope).catch((error) => {
     throw new MachineError(
@@ -151,7 +152,7 @@ export async function runTrial(
       witnesses: [],
       observedProtocol: null,
       objection: messageOf(error) + (isOut(context.link) ? ", during an outage of the trace" : ""),
-      soFar: unmeasured,
+      soFar: UNMEASURED,
     }),
   );
   over.abort(new Error("the trial is over"));
@@ -170,8 +171,7 @@ export async function runTrial(
     error: outcome.objection,
     observedProtocol: outcome.observedProtocol,
     witnesses: outcome.witnesses,
-    ...(ok ? measure(stage.catalog, evidence, outcome.soFar) : unmeasured),
-    bottleneck: null,
+    ...(ok ? measure(stage.catalog, evidence, outcome.soFar) : UNMEASURED),
     startedAt,
     elapsedMs: Math.round(performance.now() - startMs),
   };

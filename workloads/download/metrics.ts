@@ -97,6 +97,7 @@ export function readDownload(saved: DownloadEvidence): WorkloadReading {
   };
   return {
     span,
+    signs: { demand: { connectionCount: flows.length, idleMs: 0, isSatisfied: false } },
     values: {
       goodputMbps: megabitsPerSecond(span.bodyBytes, span.durationMs),
       steadyMbps: steadyMbps(saved, span),

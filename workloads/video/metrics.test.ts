@@ -9,6 +9,7 @@ describe("a playback's metrics", () => {
     const stalls = [{ startMs: 2500, endMs: 4500, bufferS: 0.03 }];
     expect(readVideo(playback({ stalls, endMs: 8500 }))).toEqual({
       span: { bodyBytes: 35e6, startMs: 1e12, durationMs: 8500 },
+      signs: { demand: { connectionCount: 1, idleMs: 7000, isSatisfied: false, waitedMs: 0 } },
       warnings: [],
       values: {
         bitrateMbps: 140 / 3,

@@ -1,3 +1,5 @@
+import { timesOf } from "../../harness/bottleneck/demand.js";
+import type { Demand } from "../../harness/bottleneck/signs.js";
 import type { Metric } from "../../harness/study/metric.js";
 import { megabitsPerSecond, sum } from "../../harness/trial/reading.js";
 import type { WorkloadReading } from "../../harness/trial/workload.js";
@@ -123,6 +125,16 @@ function chunkValues({ requests }: VideoEvidence): Record<string, number> {
   };
 }
 
+/** A request that got no answer was open until the next one at most. */
+function demandOf({ requests, endMs }: VideoEvidence, isAtTop: boolean): Demand {
+  const open = requests.map(({ requestMs, response }, index) => ({
+    startMs: requestMs,
+    firstByteMs: response?.firstByteMs ?? requestMs,
+    endMs: response?.lastByteMs ?? requests[index + 1]?.requestMs ?? endMs,
+  }));
+  return { connectionCount: 1, isSatisfied: isAtTop, ...timesOf(open, endMs) };
+}
+
 export function readVideo(saved: VideoEvidence): WorkloadReading {
   const played = playedChunks(saved);
   const playedS = sum(played.map((each) => each.playedS));
@@ -135,6 +147,7 @@ export function readVideo(saved: VideoEvidence): WorkloadReading {
   };
   return {
     span,
+    signs: { demand: demandOf(saved, played.at(-1)?.mbps === topMbps && stallMs === 0) },
     values: {
       bitrateMbps: sum(played.map((each) => each.mbps * each.playedS)) / playedS,
       qoeMbps: qoeMbps(played, topMbps, (saved.playingMs + stallMs) / 1000),

@@ -1,3 +1,4 @@
+import { timesOf } from "../../harness/bottleneck/demand.js";
 import type { Metric } from "../../harness/study/metric.js";
 import { type Absent, sum } from "../../harness/trial/reading.js";
 import type { Waterfall } from "../../harness/trial/waterfall.js";
@@ -72,10 +73,15 @@ export function readLoad(saved: LoadEvidence): WorkloadReading {
     objects.filter(({ state }) => state === wanted),
   );
   const endsMs = fetched.flatMap(({ times }) => times?.endMs ?? []);
+  const connectionCount = new Set(fetched.map(({ connection }) => connection)).size;
+  const open = [...fetched, ...missing].flatMap(({ times }) =>
+    times ? [{ ...times, firstByteMs: times.firstByteMs ?? times.startMs }] : [],
+  );
   const unseen = { absent: "the browser does not tell a page of all that it takes from its cache" };
   const unpainted = { absent: "the page painted no text or image" };
   return {
     span: { bodyBytes: bytesOf(fetched), startMs: saved.startMs, durationMs: loadMs },
+    signs: { demand: { connectionCount, isSatisfied: true, ...timesOf(open, loadMs) } },
     values: {
       pltMs: loadMs,
       cdtMs:
@@ -91,7 +97,7 @@ export function readLoad(saved: LoadEvidence): WorkloadReading {
       objectCount: saved.isCachePartlySeen ? unseen : fetched.length + cached.length,
       cachedObjectCount: saved.isCachePartlySeen ? unseen : cached.length,
       missingObjectCount: missing.length,
-      connectionCount: new Set(fetched.map(({ connection }) => connection)).size,
+      connectionCount,
       durationMs: loadMs,
       bodyBytes: bytesOf(fetched),
     },

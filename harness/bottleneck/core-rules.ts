@@ -1,0 +1,122 @@
+import { figure } from "../report/figures.js";
+import type { Budget } from "./budget.js";
+import type { Bottleneck } from "./cause.js";
+import { percentOf, type Rule, unknown } from "./rule.js";
+import type { Bounds, Signs } from "./signs.js";
+
+/** A core that sets the pace still waits now and then for the other end. */
+const FULL = 0.85;
+/** Of two full ends, the one that is ahead by this much is the limit. */
+const CLEAR_LEAD = 0.04;
+/** Idle time is counted in steps of 10 ms, and a handshake alone keeps a core busy. */
+export const LEAST_JUDGED_MS = 150;
+const MUCH_TAKEN = 0.15;
+const LATE_SHARE_OF_RTT = 0.5;
+
+/** How much of a core went to other processes and other guests, for each core that the receiver has. */
+export function takenShare({ cores, strangerMs, elapsedMs }: Bounds): number {
+  const takenMs = strangerMs + cores.receiver.stolenMs + cores.sender.stolenMs;
+  return elapsedMs < LEAST_JUDGED_MS ? 0 : takenMs / elapsedMs / cores.receiver.count;
+}
+
+export function isDisturbed(bounds: Bounds): boolean {
+  return takenShare(bounds) >= MUCH_TAKEN;
+}
+
+/** The time in which the ends had work to do. A client may have some while it asks for nothing. */
+function workingMs({ demand }: Signs, { flowingMs }: Budget): number {
+  return flowingMs + demand.idleMs + (demand.waitedMs ?? 0);
+}
+
+/** From 0 to 1: the fuller of all its cores together and of its one thread for the network. */
+export function receiverBusy(signs: Signs, budget: Budget): number {
+  const { count, share = count } = signs.bounds.cores.receiver;
+  const { receiverMs, networkMs = 0 } = signs.cpu;
+  return Math.min(
+    1,
+    Math.max(receiverMs / share, networkMs) / Math.min(signs.durationMs, workingMs(signs, budget)),
+  );
+}
+
+/** The sender's cores also run the link, and the kernel's work on its ACKs is in no process's time. */
+export function senderBusy(signs: Signs, budget: Budget): number {
+  const { cores, elapsedMs, strangerMs } = signs.bounds;
+  const { count, share = 1, idleMs, stolenMs } = cores.sender;
+  const ownMs = signs.cpu.senderMs / share;
+  const sharedMs = (elapsedMs * count - idleMs - stolenMs - strangerMs) / count;
+  const overMs = Math.min(signs.durationMs, workingMs(signs, budget));
+  return Math.min(1, Math.max(ownMs / overMs, sharedMs / (overMs + elapsedMs - signs.durationMs)));
+}
+
+function receiverVerdict({ bounds, cpu, packets, bodyBytes }: Signs, busy: number): Bottleneck {
+  const { share } = bounds.cores.receiver;
+  const merged = packets.wirePackets / packets.stackPackets;
+  return {
+    cause: "receiver-cpu",
+    reason: `${share === undefined ? `its core was ${percentOf(busy)} busy` : `it used ${percentOf(busy)} of its quota`}; ${merged < 1.5 ? "the kernel merged hardly any packets" : `the kernel merged ${figure(merged)} packets into one`}`,
+    figures: { receiverNsPerByte: (1e6 * cpu.receiverMs) / bodyBytes, packetsMergedCount: merged },
+    next: "--profile shows where its time goes, and `quicgap explain` tries the cures.",
+  };
+}
+
+function senderVerdict({ bounds, cpu, link, bodyBytes }: Signs, busy: number): Bottleneck {
+  const { share } = bounds.cores.sender;
+  const emulatorMs = (link.emulator?.cpuUs ?? 0) / 1000;
+  const figures = { senderMs: cpu.senderMs, emulatorMs, senderNsPerByte: (1e6 * cpu.senderMs) / bodyBytes };
+  const isQuota = share !== undefined && cpu.senderMs / share > cpu.senderMs + emulatorMs;
+  if (isQuota || cpu.senderMs >= 2 * emulatorMs) {
+    return {
+      cause: "sender-cpu",
+      reason: isQuota ? `it used ${percentOf(busy)} of its quota` : `its core was ${percentOf(busy)} busy`,
+      figures,
+      next: "--profile shows where its time goes, and `quicgap explain` tries the cures.",
+    };
+  }
+  const next = "Use a slower link, or a machine with more cores.";
+  const reason = `the sender's core was ${percentOf(busy)} busy, and the emulator had ${percentOf(emulatorMs / (emulatorMs + cpu.senderMs))} of the work there`;
+  return emulatorMs >= cpu.senderMs
+    ? { cause: "emulator", reason, figures, next }
+    : unknown(reason, next, figures);
+}
+
+export const fullCore: Rule = (signs, budget) => {
+  if (signs.durationMs < LEAST_JUDGED_MS) return undefined;
+  const [receiver, sender] = [receiverBusy(signs, budget), senderBusy(signs, budget)];
+  if (Math.max(receiver, sender) < FULL) return undefined;
+  if (Math.abs(receiver - sender) < CLEAR_LEAD) {
+    return unknown(
+      `both ends were full: the receiver ${percentOf(receiver)} and the sender ${percentOf(sender)}`,
+      "Slow one end with --receiver-cpu or --sender-cpu, to see how far the other can go.",
+    );
+  }
+  return receiver > sender ? receiverVerdict(signs, receiver) : senderVerdict(signs, sender);
+};
+
+export const failingEmulator: Rule = ({ link: { emulator }, bounds }) => {
+  if (emulator === undefined || emulator.missedPackets === 0) return undefined;
+  return {
+    cause: "emulator",
+    reason: `it dropped ${figure(emulator.missedPackets)} packets that it could not keep up with`,
+    figures: { emulatorDropCount: emulator.missedPackets, rttMs: bounds.rttMs },
+    next: "Run as root, or use a slower link.",
+  };
+};
+
+/** These may have caused the losses that the later rules would blame, so there is no verdict beside them. */
+export const disturbance: Rule = ({ bounds, link }) => {
+  if (isDisturbed(bounds)) {
+    return unknown(
+      `other work took ${percentOf(takenShare(bounds))} of a core from the lab`,
+      "Leave the machine idle, and run again.",
+      { takenPercent: 100 * takenShare(bounds) },
+    );
+  }
+  const lateMs = (link.emulator?.lateP50Us ?? 0) / 1000;
+  if (lateMs <= Math.max(1, LATE_SHARE_OF_RTT * bounds.rttMs)) return undefined;
+  return {
+    cause: "emulator",
+    reason: `it released half of all packets over ${figure(lateMs)} ms late`,
+    figures: { emulatorLateMs: lateMs },
+    next: "Leave the machine idle, and run as root.",
+  };
+};

@@ -1,0 +1,79 @@
+import { figure } from "../report/figures.js";
+import type { Budget } from "./budget.js";
+import { percentOf, type Rule } from "./rule.js";
+import type { End, Signs } from "./signs.js";
+
+const PROGRAM: Readonly<Record<End, string>> = { sender: "server", receiver: "client" };
+/** How much of a window is in flight when it is the limit. A receiver reopens its own only once half is used. */
+const LEAST_FILL: Readonly<Record<End, number>> = { sender: 0.7, receiver: 0.45 };
+const MOST_FILL = 1.15;
+/** Below this, the ends' own delays are much of the round trip, and no ping sees them. */
+const LEAST_RTT_MS = 1;
+const NEAR_LIMIT = 0.85;
+const MUCH_WAITING = 0.5;
+
+function bytesPerMs({ bodyBytes, demand }: Signs, { flowingMs }: Budget): number {
+  return bodyBytes / demand.connectionCount / flowingMs;
+}
+
+export const rateLimit: Rule = (signs, budget) => {
+  const { rateBps } = signs.bounds.limits.sender;
+  const share = rateBps === undefined ? 0 : (8000 * bytesPerMs(signs, budget)) / rateBps;
+  return rateBps !== undefined && share >= NEAR_LIMIT
+    ? {
+        cause: "application",
+        kind: "sender",
+        reason: `the server holds each response to ${figure(rateBps / 1e6)} Mbit/s`,
+        figures: { rateLimitMbps: rateBps / 1e6, rateLimitUsePercent: 100 * share },
+        next: "Raise or remove the server's rate limit.",
+      }
+    : undefined;
+};
+
+/** A window allows its own size in each round trip. Only the smaller of the two ends' can be the limit. */
+export const fullWindow: Rule = (signs, budget) => {
+  const { limits, rttMs } = signs.bounds;
+  const sizeAt = (end: End): number => limits[end].windowBytes ?? Infinity;
+  const end = sizeAt("sender") <= sizeAt("receiver") ? "sender" : "receiver";
+  const loadedRttMs = Math.max(rttMs, signs.loadedRttMs ?? 0);
+  const inFlightBytes = bytesPerMs(signs, budget) * loadedRttMs;
+  const fill = inFlightBytes / sizeAt(end);
+  if (rttMs < LEAST_RTT_MS || fill < LEAST_FILL[end] || fill > MOST_FILL) return undefined;
+  // Half a window is also what a sender in recovery may happen to have in flight.
+  const lostCount =
+    signs.packets.socketDrops + signs.packets.queueDrops + (signs.link.emulator?.lostPackets ?? 0);
+  if (lostCount > 0 && fill < NEAR_LIMIT) return undefined;
+  const allowedMbps = (8 * sizeAt(end) * signs.demand.connectionCount) / (1000 * loadedRttMs);
+  return {
+    cause: "flow-control",
+    kind: end,
+    reason: `the ${PROGRAM[end]}'s window of ${figure(sizeAt(end) / 1024)} KiB allows ${figure(allowedMbps)} Mbit/s at ${figure(loadedRttMs)} ms`,
+    figures: { windowBytes: sizeAt(end), inFlightBytes, allowedMbps, rttMs: loadedRttMs },
+    next:
+      end === "sender"
+        ? "Give the server a window of twice the link's rate times its round trip, as --tuning fair does."
+        : "Give the client a larger window, or use more connections with --parallel.",
+  };
+};
+
+/** Comes after the rules on CPU: a client that is too busy to read also closes its window. */
+export const tcpWaiting: Rule = ({ tcp }, { flowingMs }) => {
+  if (tcp === undefined || Math.max(tcp.windowWaitMs, tcp.bufferWaitMs) < MUCH_WAITING * flowingMs)
+    return undefined;
+  const share = (ms: number): string => percentOf(Math.min(1, ms / flowingMs));
+  return tcp.windowWaitMs > tcp.bufferWaitMs
+    ? {
+        cause: "flow-control",
+        kind: "receiver",
+        reason: `TCP waited for the receiver's window ${share(tcp.windowWaitMs)} of the time`,
+        figures: { ...tcp },
+        next: "Raise --tcp-rmem, as --tuning fair does.",
+      }
+    : {
+        cause: "socket-buffer",
+        kind: "sender",
+        reason: `TCP waited for room in its send buffer ${share(tcp.bufferWaitMs)} of the time`,
+        figures: { ...tcp },
+        next: "Raise --tcp-wmem, as --tuning fair does.",
+      };
+};

@@ -1,0 +1,70 @@
+import type { EmulatorReport } from "../lab/lab.js";
+import type { Limits } from "../trial/plugin.js";
+
+export type End = "sender" | "receiver";
+
+/** What the workload asked of the network. */
+export interface Demand {
+  readonly connectionCount: number;
+  /** How long no request was open. */
+  readonly idleMs: number;
+  /** Whether it idled because it wanted no more, and not because it had made do with less. */
+  readonly isSatisfied: boolean;
+  /** How long every open request waited for its first byte. Absent for one request to a connection. */
+  readonly waitedMs?: number;
+}
+
+/** The cores of one end over the trial. */
+export interface CoreUse {
+  readonly count: number;
+  /** A quota, in cores. */
+  readonly share?: number;
+  /** Both summed over the cores. */
+  readonly idleMs: number;
+  readonly stolenMs: number;
+}
+
+/** What the cell's settings allow, and what else the machine did. */
+export interface Bounds {
+  readonly isQuic: boolean;
+  readonly rttMs: number;
+  readonly uplinkBps?: number;
+  /** Whether the path silently drops packets that the ends may send. */
+  readonly hasBlackHole: boolean;
+  readonly limits: Readonly<Record<End, Limits>>;
+  /** The time that `cores` and `strangerMs` are of, which is a little more than the transfer's. */
+  readonly elapsedMs: number;
+  readonly cores: Readonly<Record<End, CoreUse>>;
+  /** The CPU time of processes that are no part of the lab. */
+  readonly strangerMs: number;
+}
+
+/** All that a verdict looks at. The workload and each probe read their part of it from their evidence. */
+export interface Signs {
+  readonly durationMs: number;
+  readonly bodyBytes: number;
+  readonly demand: Demand;
+  readonly bounds: Bounds;
+  readonly link: { readonly mbps: number; readonly emulator?: EmulatorReport };
+  readonly packets: {
+    readonly wireBytes: number;
+    readonly wirePackets: number;
+    readonly stackPackets: number;
+    /** With Ethernet headers. */
+    readonly uplinkBytes: number;
+    readonly queueDrops: number;
+    /** At the receiver's device, which its core did not empty in time. */
+    readonly ringDrops: number;
+    readonly socketDrops: number;
+    readonly tcpTimeouts: number;
+  };
+  readonly cpu: {
+    readonly receiverMs: number;
+    readonly senderMs: number;
+    /** Of the client's one thread or process for the network, where it has one. */
+    readonly networkMs?: number;
+  };
+  readonly loadedRttMs?: number;
+  /** How long the server's TCP had data and no room for it: the mean over connections. */
+  readonly tcp?: { readonly windowWaitMs: number; readonly bufferWaitMs: number };
+}

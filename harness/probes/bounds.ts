@@ -1,0 +1,84 @@
+import { isDisturbed } from "../bottleneck/core-rules.js";
+import type { Bounds, CoreUse, End } from "../bottleneck/signs.js";
+import { cpuShareOf } from "../lab/cpu-limit.js";
+import type { MachineLoad } from "../lab/lab.js";
+import { protocolFactor } from "../lab/protocol.js";
+import { evidenceFile } from "../results/evidence.js";
+import { settingOf } from "../study/factor.js";
+import { sum } from "../trial/reading.js";
+import type { Probe } from "./probe.js";
+
+export interface BoundsEvidence extends Bounds {
+  /** The busiest of the processes that `strangerMs` is of. */
+  readonly strangers: readonly (readonly [name: string, cpuMs: number])[];
+}
+
+export const boundsFile = evidenceFile<BoundsEvidence>("bounds.json");
+
+export const DISTURBED =
+  "Other work on this machine, or on its hypervisor, took part of the lab's cores. bounds.json in the trial's evidence names it. Leave the machine idle.";
+
+const NAMED_STRANGERS = 3;
+
+export function strangersBetween(
+  before: MachineLoad,
+  after: MachineLoad,
+): Pick<BoundsEvidence, "strangerMs" | "strangers"> {
+  const totalMs = ({ strangers }: MachineLoad): number =>
+    sum(Object.values(strangers).map(({ cpuMs }) => cpuMs));
+  const grown = Object.entries(after.strangers)
+    .map(([pid, { name, cpuMs }]) => [name, cpuMs - (before.strangers[pid]?.cpuMs ?? 0)] as const)
+    .filter(([, cpuMs]) => cpuMs > 0);
+  return {
+    // A process that ends hands all its time to its parent, so only the total's growth is time of this trial.
+    strangerMs: Math.max(0, totalMs(after) - totalMs(before)),
+    strangers: grown.sort((a, b) => b[1] - a[1]).slice(0, NAMED_STRANGERS),
+  };
+}
+
+/** Saves what the cell's settings allow and what else ran on its cores, for the verdict. */
+export const boundsProbe: Probe = {
+  name: "bounds",
+  metrics: [],
+  async watch({ lab, link: live, settings, evidence, limits }) {
+    let before: MachineLoad;
+    return {
+      async open() {
+        before = await lab.machineLoad();
+      },
+      async close() {
+        // Listing the processes takes milliseconds, which the other probes' counters should not wait for.
+        await new Promise((resolve) => setImmediate(resolve));
+        const after = await lab.machineLoad();
+        const useOf = (end: End): CoreUse => {
+          const grown = (time: "idleMs" | "stolenMs"): number =>
+            sum(
+              lab.cores[end].map((cpu) => (after.cores[cpu]?.[time] ?? 0) - (before.cores[cpu]?.[time] ?? 0)),
+            );
+          const share = cpuShareOf(settings, end);
+          return {
+            count: lab.cores[end].length,
+            share,
+            idleMs: grown("idleMs"),
+            stolenMs: grown("stolenMs"),
+          };
+        };
+        const { link } = live.plan;
+        boundsFile.save(evidence, {
+          isQuic: settingOf(settings, protocolFactor) === "h3",
+          rttMs: link.rttMs ?? live.plan.stretches[0]?.rttMs ?? 0,
+          uplinkBps: link.uplinkBps,
+          hasBlackHole: (link.pathMtu ?? link.mtu) < link.mtu,
+          limits,
+          elapsedMs: Math.round(after.timeMs - before.timeMs),
+          cores: { sender: useOf("sender"), receiver: useOf("receiver") },
+          ...strangersBetween(before, after),
+        });
+      },
+    };
+  },
+  read(evidence) {
+    const bounds = boundsFile.read(evidence);
+    return bounds && { values: {}, warnings: isDisturbed(bounds) ? [DISTURBED] : [], signs: { bounds } };
+  },
+};
