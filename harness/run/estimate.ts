@@ -13,8 +13,8 @@ import type { Job } from "./job.js";
 const BYTES_PER_TRIAL = 80e3;
 const REPORT_BYTES = 1e6;
 /** What an extra trial takes beyond a measuring one: its probe starts a program and digests its output. */
-export const EXTRA_TRIAL_MS = 2000;
-const EXTRA_TRIAL_BYTES = 300e3;
+export const EXTRA_TRIAL_MS = 3000;
+const EXTRA_TRIAL_BYTES = 1e6;
 
 /** With `precision` or `maxTimeS` a run may stop short of these. */
 export interface Estimate {

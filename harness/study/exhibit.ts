@@ -4,7 +4,13 @@ export interface TableExhibit {
   readonly title: string;
   /** A sentence on how to read it. */
   readonly note?: string;
-  readonly rows: readonly { readonly label: string; readonly unit: string; readonly value: number | null }[];
+  readonly rows: readonly {
+    readonly label: string;
+    readonly unit: string;
+    readonly value: number | null;
+    /** A row is left out if no column that has it thinks it worth the room. */
+    readonly minor?: boolean;
+  }[];
 }
 
 /** One trial's CPU time by call stack, outermost frame first. */
