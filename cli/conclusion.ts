@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { renderTerminal } from "../harness/report/terminal.js";
 import { RUN_FILES } from "../harness/results/files.js";
 import type { Run } from "../harness/results/run.js";
+import { exhibitReader } from "../harness/run/exhibits.js";
 import type { Job } from "../harness/run/job.js";
 import { publish } from "../harness/run/publish.js";
 import type { Summary } from "../harness/stats/summary.js";
@@ -20,7 +21,8 @@ export async function conclude(
   printResult(
     json,
     { ...summary, runDir },
-    () => `${renderTerminal(run, summary, job.schema).trimEnd()}\n\nReport: ${report}`,
+    () =>
+      `${renderTerminal(run, summary, job.schema, exhibitReader(job, runDir)).trimEnd()}\n\nReport: ${report}`,
   );
   return summary;
 }

@@ -1,9 +1,11 @@
+import { groupBy } from "../../harness/report/selection.js";
+import { measuredSchemaOf, probesFor } from "../../harness/run/job.js";
 import { familyPattern } from "../../harness/study/families.js";
+import { EXTRA_PURPOSES } from "../../harness/study/purposes.js";
 import type { Schema } from "../../harness/study/study.js";
 import { isBuilt } from "../../harness/toolbox/layer.js";
 import { BUILT_IN_LINKS } from "../../harness/traces/built-in.js";
 import { libraryNames, libraryPath } from "../../harness/traces/library.js";
-import { schemaOf } from "../../harness/trial/catalog.js";
 import type { Program } from "../../harness/trial/plugin.js";
 import { siteNames, sitePath } from "../../workloads/web/library.js";
 import { builtInStudy, builtInStudyNames } from "../built-in-studies.js";
@@ -19,7 +21,13 @@ function familyRows({ families = [] }: Pick<Schema, "families">): { name: string
 }
 
 export function listCommand({ json }: JsonFlag): void {
-  const schemas = catalogs.map(schemaOf);
+  const schemas = catalogs.map(measuredSchemaOf);
+  const extraMetrics = EXTRA_PURPOSES.flatMap((purpose) => {
+    const probes = new Set(catalogs.flatMap((catalog) => probesFor(catalog, purpose)));
+    return [...probes].flatMap(({ metrics }) =>
+      metrics.map(({ name, unit, help }) => ({ purpose, name, unit, help })),
+    );
+  });
   const describe = ({ name, help, protocols }: Program): Pick<Program, "name" | "help" | "protocols"> => ({
     name,
     help,
@@ -39,6 +47,7 @@ export function listCommand({ json }: JsonFlag): void {
       families: familyRows({ families }),
       metrics: metrics.map(({ name, unit, better, help }) => ({ name, unit, better, help })),
     })),
+    extraMetrics,
     clients: clients.map(describe),
     servers: servers.map(describe),
     studies: builtInStudyNames().map((name) => ({ name, help: builtInStudy(name).title ?? "" })),
@@ -83,6 +92,9 @@ export function listCommand({ json }: JsonFlag): void {
         ]),
         section(`Metrics of ${workload}`, metrics),
       ]),
+      ...[...groupBy(extraMetrics, ({ purpose }) => purpose)].map(([purpose, metrics]) =>
+        section(`Metrics of --${purpose}`, metrics),
+      ),
       section(
         "Toolbox layers",
         listing.layers.map(({ name, help, built }) => ({

@@ -43,7 +43,7 @@ export const STAGE_RULES: readonly StageRule[] = [
     functions: ["tcp_ack", "tcp_send_ack", "__tcp_send_ack", "ngx_quic_handle_ack_frame*", "ngx_quic_*_ack"],
   },
   // A receiver sends little else: its requests, and updates of its windows.
-  { stage: "ack", only: "receiver", functions: ["udp_sendmsg", "udpv6_sendmsg", "ngtcp2_conn_write*"] },
+  { stage: "ack", only: "receiver", functions: ["udp_sendmsg", "__tcp_transmit_skb", "ngtcp2_conn_write*"] },
   {
     stage: "kernelReceive",
     functions: ["napi_threaded_poll*", "veth_poll", "ip_local_deliver", "tcp_v4_do_rcv", "__release_sock"],

@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import { bullets, type Content, html, Markup } from "./markup.js";
 import { type Page, pageOf, type ReportInput, type Section } from "./page.js";
 import { failuresSection, unsupportedSection, warningsSection } from "./sections/caveats.js";
+import { extrasSection } from "./sections/extras.js";
+import { limitsSection } from "./sections/limits.js";
 import { overviewSection } from "./sections/overview.js";
 import { repeatSection } from "./sections/repeat.js";
 import { setupSection } from "./sections/setup.js";
@@ -22,8 +24,10 @@ export type { ReportInput } from "./page.js";
 const sectionsOf = ({ schema: { across } }: Page): Section[] => [
   ...(across ? [spreadSection, subjectsSection(across.factor)] : []),
   overviewSection,
+  limitsSection,
   sweepsSection,
   tablesSection,
+  extrasSection,
   timelinesSection,
   tracesSection,
   failuresSection,

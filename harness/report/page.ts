@@ -6,6 +6,7 @@ import type { Series } from "../study/metric.js";
 import { cellKey } from "../study/plan.js";
 import type { Schema } from "../study/study.js";
 import type { Waterfall } from "../trial/waterfall.js";
+import type { ExhibitReader } from "./extra-blocks.js";
 import type { Content } from "./markup.js";
 import { type Outline, outlineOf } from "./outline.js";
 import { groupBy } from "./selection.js";
@@ -20,6 +21,7 @@ export interface ReportInput {
   seriesOf(trial: Trial): readonly Series[];
   /** Also reads evidence. It may throw where that is damaged. */
   waterfallOf(trial: Trial): Waterfall | undefined;
+  readonly exhibitsOf: ExhibitReader;
 }
 
 /** All that a section of the HTML report may draw on. */
@@ -45,6 +47,7 @@ export function pageOf(input: ReportInput): Page {
     ...outline,
     portraits: portraitsOf(outline),
     waterfallOf: (trial) => input.waterfallOf(trial),
+    exhibitsOf: input.exhibitsOf,
     repeatCommand: input.repeatCommand,
     seriesOf: (trial) => input.seriesOf(trial),
     measuredIn: (factors) => byCell.get(cellKey(factors)) ?? [],

@@ -156,5 +156,6 @@ export function inputOf(run: Run, schema: Schema = reportSchema): ReportInput {
     repeatCommand: "quicgap download --rounds 5 --seed 1",
     seriesOf,
     waterfallOf: () => undefined,
+    exhibitsOf: () => [],
   };
 }

@@ -136,7 +136,27 @@ figure { margin: 0; break-inside: avoid; }
   .timelines h3 { margin-top: 0; }
 }`;
 
-export const STYLESHEET = [THEME, TEXT, TABLES, CHARTS].join("");
+const EXHIBITS = `
+.limit dl { grid-template-columns: auto 1fr; gap: 0 .9rem; font-size: .85rem; }
+.exhibit { padding-bottom: .5rem; overflow-x: auto; }
+.exhibit h4 { margin-left: 0; }
+.exhibit table { display: table; }
+.exhibit thead { display: table-header-group; }
+.exhibit tbody { display: table-row-group; }
+.exhibit tr { display: table-row; }
+.exhibit :is(th, td) { display: table-cell; padding-block: .2rem; }
+.exhibit table small { display: inline; }
+.flame { overflow-x: auto; }
+.flame svg { display: block; width: 100%; min-width: 50rem; }
+.flame rect { stroke: var(--paper); stroke-width: .6; }
+.flame rect:hover { opacity: .7; }
+.flame text { fill: #1b1f24; font: 10px ui-monospace, monospace; pointer-events: none; }
+.flame .tone0 { fill: #f6b26b; }
+.flame .tone1 { fill: #f9cb77; }
+.flame .tone2 { fill: #f29d74; }
+.flame .bare { fill: #c9cdd3; }`;
+
+export const STYLESHEET = [THEME, TEXT, TABLES, CHARTS, EXHIBITS].join("");
 
 /** Only for reports with `summary.across`. These tables keep their columns on a phone, and scroll. */
 export const ACROSS_STYLES = `

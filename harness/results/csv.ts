@@ -20,6 +20,7 @@ const OUTCOME: readonly Column[] = [
 ];
 
 const CIRCUMSTANCES: readonly Column[] = [
+  ["bottleneck", (trial) => trial.bottleneck?.cause],
   ["warnings", (trial) => trial.warnings.join(" | ")],
   ["startedAt", (trial) => trial.startedAt],
   ["elapsedMs", (trial) => trial.elapsedMs],

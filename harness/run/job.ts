@@ -19,6 +19,11 @@ export function probesFor({ probes }: Catalog, purpose: string | undefined): Pro
   return probes.filter((probe) => probe.purpose === purpose);
 }
 
+/** Without the metrics of extra trials, which enter no comparison. */
+export function measuredSchemaOf(catalog: Catalog): Schema {
+  return schemaOf({ ...catalog, probes: probesFor(catalog, undefined) });
+}
+
 /** With the factors that the study names, and the metrics of its extra trials apart from the measured ones. */
 export function schemaOfStudy(study: Study, catalog: Catalog): Schema {
   const extra = extraPurposesOf(study).map((purpose) => [
@@ -26,7 +31,7 @@ export function schemaOfStudy(study: Study, catalog: Catalog): Schema {
     probesFor(catalog, purpose).flatMap(({ metrics }) => metrics),
   ]);
   return {
-    ...schemaForStudies(schemaOf({ ...catalog, probes: probesFor(catalog, undefined) }), study),
+    ...schemaForStudies(measuredSchemaOf(catalog), study),
     ...(extra.length > 0 && { extraMetrics: Object.fromEntries(extra) }),
   };
 }

@@ -9,14 +9,12 @@ import { summarize } from "../stats/summarize.js";
 import type { Summary } from "../stats/summary.js";
 import { repeatCommand } from "../study/restate.js";
 import { seriesOf } from "../trial/measure.js";
+import { exhibitReader } from "./exhibits.js";
 import type { Job } from "./job.js";
 
 /** Writes the summary, the CSV and the report of a run, finished or not. */
-export async function publish(
-  { study, plan, schema, catalog }: Job,
-  runDir: string,
-  run: Run,
-): Promise<Summary> {
+export async function publish(job: Job, runDir: string, run: Run): Promise<Summary> {
+  const { study, plan, schema, catalog } = job;
   const summary = summarize(run, plan, schema);
   writeAtomically(join(runDir, RUN_FILES.summary), `${JSON.stringify(summary, null, 2)}\n`);
   writeAtomically(join(runDir, RUN_FILES.csv), trialsCsv(run, schema));
@@ -26,6 +24,7 @@ export async function publish(
     schema,
     repeatCommand: repeatCommand(study, schema),
     seriesOf: (trial) => seriesOf(catalog, storedEvidence(runDir, trial.id)),
+    exhibitsOf: exhibitReader(job, runDir),
     waterfallOf: (trial) => catalog.workload.waterfall?.(storedEvidence(runDir, trial.id)),
   });
   writeAtomically(join(runDir, RUN_FILES.report), html);
