@@ -20,8 +20,15 @@ export function cpuMask(cpus: readonly number[]): string {
   return mask.toString(16).replace(/\B(?=(.{8})+$)/g, ",");
 }
 
-/** The CPUs that this process may use, grouped by physical core. */
+let coresAtStart: number[][] | undefined;
+
+/** The CPUs that this process may use, grouped by physical core. An open lab's pinning does not change them. */
 export function usableCores(): number[][] {
+  coresAtStart ??= readUsableCores();
+  return coresAtStart;
+}
+
+function readUsableCores(): number[][] {
   const status = readFileSync("/proc/self/status", "utf8");
   const allowed = parseCpuList(/^Cpus_allowed_list:(.*)$/m.exec(status)?.[1] ?? "0");
   const siblings = allowed.map((cpu) => {
@@ -41,9 +48,14 @@ export interface CoreSplit {
   readonly fidelityNotes: readonly string[];
 }
 
+/** What is shared out: whole cores, or the threads of the only one. */
+export function unitsOf(physical: readonly (readonly number[])[]): readonly (readonly number[])[] {
+  return physical.length > 1 ? physical : physical.flat().map((cpu) => [cpu]);
+}
+
 /** The receiver gets the last half of the physical cores, four at most, and everything else the rest. */
 export function splitCores(physical: readonly (readonly number[])[]): CoreSplit {
-  const units = physical.length > 1 ? physical : physical.flat().map((cpu) => [cpu]);
+  const units = unitsOf(physical);
   const receiverCount = Math.min(4, Math.floor(units.length / 2));
   const others = units.slice(0, units.length - receiverCount).flat();
   const receiver = receiverCount > 0 ? units.slice(-receiverCount).flat() : others;

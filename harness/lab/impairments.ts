@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import type { Factor } from "../study/factor.js";
+import { type Factor, optionalSettingOf } from "../study/factor.js";
 import {
   boundedFactor,
   bytesFactor,
@@ -135,7 +135,16 @@ export const uplinkFactor = named(
     axisTitle: "uplink (Mbit/s)",
   }),
 );
-export const mtuFactor = mtuLike("mtu", "the largest IP packet of both ends; by default 1500");
+export const STANDARD_MTU = 1500;
+export const mtuFactor: Factor<number> = {
+  ...mtuLike("mtu", "the largest IP packet of both ends; by default 1500"),
+  cures(settings, { cause }) {
+    const bytes = optionalSettingOf(settings, pathMtuFactor) ?? Infinity;
+    if (cause !== "mtu" || bytes >= (optionalSettingOf(settings, mtuFactor) ?? STANDARD_MTU)) return [];
+    const where = "a root shell on each end, with its own device for eth0";
+    return [{ level: String(bytes), where, line: `ip link set dev eth0 mtu ${bytes}` }];
+  },
+};
 export const pathMtuFactor = mtuLike("path-mtu", "larger IP packets vanish on the way, with no ICMP message");
 export const traceOffsetFactor = timeFactor(
   "trace-offset",

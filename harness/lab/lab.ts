@@ -1,6 +1,7 @@
 import type { Levels } from "../study/factor.js";
 import type { Account, Host } from "./host.js";
 import type { LinkPlan } from "./link-plan.js";
+import type { ReadBack } from "./read-back.js";
 
 /** A name and an address of the sender, with a certificate of its own. */
 export interface Origin {
@@ -82,12 +83,15 @@ export interface Lab extends AsyncDisposable {
   readonly receiver: Host;
   readonly receiverAddress: string;
   readonly trust: Trust;
+  /** Those of the cell that was last configured. */
   readonly cores: Readonly<Record<Account, readonly number[]>>;
   /** What could not be done as it should be. Empty at full fidelity. */
   readonly fidelityNotes: readonly string[];
   origins(wanted: number | NamedOrigins): Promise<Origin[]>;
-  /** Gives the cell's link, with an empty queue, and its kernel settings. */
+  /** Gives the cell's link, with an empty queue, its cores and its kernel settings. CPU quotas begin at the link's start. */
   configure(settings: Levels, plan: LinkPlan): Promise<LiveLink>;
+  /** What the kernel says of the cell's factors. It is for the last byte, and ends the CPU quotas. */
+  readBack(): Promise<ReadBack>;
   wireCounters(): Promise<WireCounters>;
   machineLoad(): Promise<MachineLoad>;
   /** Packets that found the link's queue full since `configure`. */

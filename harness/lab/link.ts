@@ -13,7 +13,6 @@ const LARGEST_BDP_BYTES = 40 * 2 ** 20;
 const LARGEST_QUEUE_BYTES = 2 ** 30;
 /** On the fastest links, buffers for a round trip that is not there would only slow nginx down. */
 const LARGEST_ASSUMED_BDP_BYTES = 2 * 2 ** 20;
-const STANDARD_MTU = 1500;
 
 /** A cell's link, with every default worked out. */
 export interface Link {
@@ -96,7 +95,7 @@ export function linkOf(settings: Levels): Link {
     (profile.longestRttMs === undefined ? 0 : undefined);
   const longestRttMs = rttMs ?? profile.longestRttMs ?? 0;
   const jitterMs = optionalSettingOf(settings, factors.jitterFactor) ?? 0;
-  const mtu = optionalSettingOf(settings, factors.mtuFactor) ?? STANDARD_MTU;
+  const mtu = optionalSettingOf(settings, factors.mtuFactor) ?? factors.STANDARD_MTU;
   const frameBytes = mtu + ETHERNET_HEADER_BYTES;
   const queue =
     optionalSettingOf(settings, factors.queueFactor) ??
@@ -133,7 +132,7 @@ export function linkOf(settings: Levels): Link {
 /** Why no such link can be made, if it cannot. */
 export function whyNoLink(settings: Levels): string | undefined {
   const of = (factor: Factor<number>): number | undefined => optionalSettingOf(settings, factor);
-  const [jitterMs = 0, mtu = STANDARD_MTU, pathMtu = 0, burstBytes = Infinity] = [
+  const [jitterMs = 0, mtu = factors.STANDARD_MTU, pathMtu = 0, burstBytes = Infinity] = [
     factors.jitterFactor,
     factors.mtuFactor,
     factors.pathMtuFactor,

@@ -1,9 +1,15 @@
-import { readFileSync } from "node:fs";
 import type { Disclosure, TuningChange } from "../results/run.js";
 import { type Factor, type Levels, settingOf } from "../study/factor.js";
 import { choiceFactor } from "../study/factor-kinds.js";
+import { parseBytes } from "../study/units.js";
 import { NATIVE_PREFIX } from "../toolbox/layer.js";
+import type { End } from "./cpu-limit.js";
+import { SCRATCH } from "./host.js";
 import { linkOf } from "./link.js";
+import { hostSysctl } from "./sysctl.js";
+import { tcpCcNote } from "./tcp-cc.js";
+
+export { hostSysctl };
 
 const MIB = 2 ** 20;
 export const LEAST_SOCKET_BUFFER_BYTES = 4 * MIB;
@@ -12,6 +18,12 @@ export const LEAST_SOCKET_BUFFER_BYTES = 4 * MIB;
 const LARGEST_SOCKET_BUFFER_BYTES = 128 * MIB;
 export const UDP_LIBRARY = `${NATIVE_PREFIX}/lib/libquicgap_udp_buffer.so`;
 export const UDP_BUFFER_LIMITS = { receive: "net.core.rmem_max", send: "net.core.wmem_max" } as const;
+/** Where the preloaded library notes each buffer that it has set to an exact size. */
+export const UDP_GRANTS_PATH = `${SCRATCH}/udp-buffers`;
+export const TCP_BUFFERS = {
+  receiver: { factor: "tcp-rmem", sysctl: "net.ipv4.tcp_rmem" },
+  sender: { factor: "tcp-wmem", sysctl: "net.ipv4.tcp_wmem" },
+} as const;
 
 export const tuningFactor: Factor<"fair" | "stock"> = choiceFactor({
   name: "tuning",
@@ -31,15 +43,18 @@ export function socketBufferBytes(settings: Levels): number {
   return Math.min(Math.max(bytes, LEAST_SOCKET_BUFFER_BYTES), LARGEST_SOCKET_BUFFER_BYTES);
 }
 
-/** This machine's value, which a new network namespace starts with. Undefined where it is hidden. */
-export function hostSysctl(name: string): string | undefined {
-  try {
-    return readFileSync(`/proc/sys/${name.replaceAll(".", "/")}`, "utf8")
-      .trim()
-      .replace(/\s+/g, " ");
-  } catch {
-    return undefined;
-  }
+/** The size that one of the buffers' own factors gives, which comes before the tuning's. */
+export function chosenBytes(settings: Levels, factor: string): number | undefined {
+  const level = settings[factor];
+  return level === undefined ? undefined : parseBytes(level);
+}
+
+export function tcpBufferValue(end: End, bytes: number): string {
+  return `4096 ${end === "receiver" ? bytes : Math.min(16_384, bytes)} ${bytes}`;
+}
+
+export function udpBufferLine(bytes: number): string {
+  return `setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &(int){${bytes}}, sizeof(int));`;
 }
 
 interface Sysctl {
@@ -48,6 +63,8 @@ interface Sysctl {
   readonly value: string;
   readonly stock: string;
   readonly why: string;
+  /** The factor that gave the value, if it was not the tuning. */
+  readonly factor?: string;
 }
 
 /** The TCP settings of both ends. A stock cell sets them too, to undo the trial before it. */
@@ -61,6 +78,9 @@ export function tcpSettings(settings: Levels): Sysctl[] {
     why: string,
   ): Sysctl => {
     const stock = hostSysctl(name) ?? kernelDefault;
+    const { factor, sysctl: buffer } = TCP_BUFFERS[end];
+    const chosen = name === buffer ? chosenBytes(settings, factor) : undefined;
+    if (chosen !== undefined) return { end, name, value: tcpBufferValue(end, chosen), stock, why, factor };
     return { end, name, value: isFair(settings) ? (fair ?? stock) : stock, stock, why };
   };
   return [
@@ -94,6 +114,14 @@ export function tcpSettings(settings: Levels): Sysctl[] {
 
 /** For every process of the receiver. */
 export function receiverEnvironment(settings: Levels): Record<string, string> {
+  const chosen = chosenBytes(settings, "udp-buffer");
+  if (chosen !== undefined) {
+    return {
+      LD_PRELOAD: UDP_LIBRARY,
+      QUICGAP_UDP_EXACT_BYTES: String(chosen),
+      QUICGAP_UDP_GRANTS: UDP_GRANTS_PATH,
+    };
+  }
   if (!isFair(settings)) return {};
   return {
     LD_PRELOAD: UDP_LIBRARY,
@@ -108,26 +136,39 @@ function grantedUdpBufferBytes(settings: Levels, limit: string): number {
 
 /** The least that a client's UDP socket has, as the kernel counts it. */
 export function udpReceiveBufferBytes(settings: Levels): number {
+  const chosen = chosenBytes(settings, "udp-buffer");
+  if (chosen !== undefined) return 2 * chosen;
   if (isFair(settings)) return 2 * grantedUdpBufferBytes(settings, UDP_BUFFER_LIMITS.receive);
   return Number(hostSysctl("net.core.rmem_default") ?? 212_992);
 }
 
 function kernelChanges(settings: Levels): TuningChange[] {
+  const tcp = tcpSettings(settings)
+    .filter(({ value, stock, factor }) => value !== stock && factor === undefined)
+    .map(({ end, name, value, stock, why }) => ({
+      where: `sysctl.conf of the ${end}`,
+      line: `${name} = ${value}`,
+      stock,
+      why,
+    }));
+  const udp = {
+    where: "the client's UDP sockets",
+    line: udpBufferLine(grantedUdpBufferBytes(settings, UDP_BUFFER_LIMITS.receive)),
+    stock: "the client's own size, or net.core.rmem_default",
+    why: "a burst of QUIC packets overflows a small buffer; quicgap sets it with a preloaded library",
+  };
+  return "udp-buffer" in settings ? tcp : [...tcp, udp];
+}
+
+function chosenBufferNotes(settings: Levels): string[] {
+  const notes = tcpSettings(settings).flatMap(({ end, name, value, factor }) =>
+    factor === undefined ? [] : `With ${factor} ${settings[factor]}, the ${end} has ${name} = ${value}.`,
+  );
+  const bytes = chosenBytes(settings, "udp-buffer");
+  if (bytes === undefined) return notes;
   return [
-    ...tcpSettings(settings)
-      .filter(({ value, stock }) => value !== stock)
-      .map(({ end, name, value, stock, why }) => ({
-        where: `sysctl.conf of the ${end}`,
-        line: `${name} = ${value}`,
-        stock,
-        why,
-      })),
-    {
-      where: "the client's UDP sockets",
-      line: `setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &(int){${grantedUdpBufferBytes(settings, "net.core.rmem_max")}}, sizeof(int));`,
-      stock: "the client's own size, or net.core.rmem_default",
-      why: "a burst of QUIC packets overflows a small buffer; quicgap sets it with a preloaded library",
-    },
+    ...notes,
+    `With udp-buffer ${settings["udp-buffer"]}, a preloaded library gives the client's UDP sockets an SO_RCVBUF of ${bytes}, whatever the client asks for.`,
   ];
 }
 
@@ -135,6 +176,7 @@ function kernelChanges(settings: Levels): TuningChange[] {
 export function udpBufferCaps(settings: Levels): { limit: string; sentence: string }[] {
   const asked = socketBufferBytes(settings);
   return Object.entries(isFair(settings) ? UDP_BUFFER_LIMITS : {}).flatMap(([kind, limit]) => {
+    if (kind === "receive" && "udp-buffer" in settings) return [];
     const granted = grantedUdpBufferBytes(settings, limit);
     const sentence = `UDP sockets get a ${kind} buffer of ${granted} bytes where TCP may have ${asked}. To lift that: sysctl -w ${limit}=${asked}`;
     return granted < asked ? [{ limit, sentence }] : [];
@@ -142,7 +184,7 @@ export function udpBufferCaps(settings: Levels): { limit: string; sentence: stri
 }
 
 export function discloseKernelTuning(settings: Levels): Disclosure {
-  const notes = ["TCP uses CUBIC, as QUIC does, and remembers nothing from one trial to the next."];
+  const notes = [tcpCcNote(settings), ...chosenBufferNotes(settings)];
   const unequal = [
     "Each client keeps its own flow-control windows, which differ between its two protocols.",
     "The sender's CPU leaves out what the kernel does for TCP while the server sleeps, such as handling ACKs. For QUIC the server does that itself.",

@@ -18,16 +18,20 @@ import type { Namespaces } from "./namespaces.js";
 
 const SETTLE_LIMIT_MS = 30_000;
 const CONTAINER_PROGRAMS = ["nsenter", "bwrap"];
+// It has to join before it starts others, and before the namespaces hide the cgroups.
+const JOIN_CGROUP = 'echo $$ > "$0" && exec "$@"';
 
 /** A host that is a set of namespaces on this machine. */
 export class LocalHost implements Host {
+  /** The `cgroup.procs` that an account's new processes join. */
+  readonly cgroupDoors = new Map<Account, string>();
   private readonly running = new Map<LocalProcess, Account>();
   private readonly kernelThreads = new Map<number, Account>();
 
   constructor(
     readonly namespaces: Namespaces,
     private readonly ramdisk: string,
-    private readonly cores: Readonly<Record<Account, readonly number[]>>,
+    public cores: Readonly<Record<Account, readonly number[]>>,
   ) {}
 
   /** `descriptors` are files of this process, which the program gets from descriptor 3 on. */
@@ -52,6 +56,16 @@ export class LocalHost implements Host {
   /** From now on the account pays for this kernel thread. */
   charge(account: Account, threadId: number): void {
     this.kernelThreads.set(threadId, account);
+  }
+
+  kernelThreadsOf(account: Account): number[] {
+    return [...this.kernelThreads].flatMap(([threadId, owner]) => (owner === account ? [threadId] : []));
+  }
+
+  /** The processes that were started on the account, and its kernel threads. */
+  pidsOf(account: Account): number[] {
+    const own = [...this.running].flatMap(([started, owner]) => (owner === account ? [started.pid] : []));
+    return [...own, ...this.kernelThreadsOf(account)];
   }
 
   async writeFile(path: string, text: string): Promise<void> {
@@ -115,7 +129,7 @@ export class LocalHost implements Host {
     await this.namespaces[Symbol.asyncDispose]();
   }
 
-  private async killAll(): Promise<void> {
+  async killAll(): Promise<void> {
     await Promise.all([...this.running.keys()].map((started) => started[Symbol.asyncDispose]()));
   }
 
@@ -128,10 +142,7 @@ export class LocalHost implements Host {
 
   /** Watchers run outside the namespaces, where alone kernel threads can be seen. */
   private watch(program: string, settings: readonly number[], account: Account): LocalProcess {
-    const pids = [
-      ...[...this.running].flatMap(([started, owner]) => (owner === account ? [started.pid] : [])),
-      ...[...this.kernelThreads].flatMap(([threadId, owner]) => (owner === account ? [threadId] : [])),
-    ];
+    const pids = this.pidsOf(account);
     const path = join(layerPath(nativeLayer), NATIVE_PREFIX, "bin", program);
     return this.spawn("harness", [path, ...[...settings, ...pids].map(String)]);
   }
@@ -141,7 +152,9 @@ export class LocalHost implements Host {
     argv: readonly string[],
     descriptors: readonly ("pipe" | number)[] = [],
   ): LocalProcess {
-    const started = spawnLocal(["taskset", "--cpu-list", this.cores[account].join(","), ...argv], {
+    const door = this.cgroupDoors.get(account);
+    const enclosed = door === undefined ? argv : ["sh", "-c", JOIN_CGROUP, door, ...argv];
+    const started = spawnLocal(["taskset", "--cpu-list", this.cores[account].join(","), ...enclosed], {
       descriptors,
     });
     this.running.set(started, account);

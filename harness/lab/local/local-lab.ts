@@ -1,28 +1,26 @@
 import { MachineError, messageOf } from "../../errors.js";
-import { outputOf, spawnLocal } from "../../process.js";
+import type { Levels } from "../../study/factor.js";
 import { makeCacheFolder } from "../../toolbox/cache.js";
 import { createAuthority } from "../certificates.js";
 import { splitCores, usableCores } from "../cores.js";
+import type { End } from "../cpu-limit.js";
 import type { Lab } from "../lab.js";
 import { originLender } from "../origins.js";
+import { LocalCpus, pinProcess } from "./local-cpus.js";
 import { LocalHost } from "./local-host.js";
 import { LocalLink } from "./local-link.js";
 import { readMachineLoad } from "./machine-load.js";
 import { createNamespaces, isRoot } from "./namespaces.js";
+import { readNetworkSettings } from "./network-settings.js";
 import { imitateCard } from "./receive-path.js";
 import { queueDrops, wireCounters } from "./shaper.js";
-import { originAddress, RECEIVER_ADDRESS, wire } from "./wiring.js";
-
-async function pinHarness(cpus: readonly number[]): Promise<void> {
-  const argv = ["taskset", "--all-tasks", "--cpu-list", "--pid", cpus.join(","), String(process.pid)];
-  await outputOf("taskset", spawnLocal(argv));
-}
+import { originAddress, RECEIVER_ADDRESS, SENDER, wire } from "./wiring.js";
 
 async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, typeof Symbol.asyncDispose>> {
   const physical = usableCores();
   const split = splitCores(physical);
-  await pinHarness(split.cores.harness);
-  cleanUps.push(() => pinHarness(physical.flat()));
+  await pinProcess(process.pid, split.cores.harness);
+  cleanUps.push(() => pinProcess(process.pid, physical.flat()));
 
   const ramdisk = makeCacheFolder("ramdisk");
   const createHost = async (sibling?: LocalHost): Promise<LocalHost> => {
@@ -35,6 +33,16 @@ async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, ty
   const receiverDevice = await wire(hosts);
   const refused = await imitateCard(hosts, receiverDevice, split.cores);
   const link = new LocalLink(hosts, receiverDevice);
+  const cpus = new LocalCpus(hosts, split.cores);
+  cleanUps.push(async () => {
+    try {
+      cpus.liftQuotas();
+      await Promise.all([hosts.sender.killAll(), hosts.receiver.killAll()]);
+    } finally {
+      cpus[Symbol.dispose]();
+    }
+  });
+  let configured: Levels = {};
   const authority = await createAuthority(router);
 
   return {
@@ -42,7 +50,9 @@ async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, ty
     receiver: hosts.receiver,
     receiverAddress: RECEIVER_ADDRESS,
     trust: authority.trust,
-    cores: split.cores,
+    get cores() {
+      return cpus.cores;
+    },
     fidelityNotes: [
       ...split.fidelityNotes,
       ...(refused.length > 0 && !isRoot()
@@ -51,7 +61,28 @@ async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, ty
       ...refused,
     ],
     origins: originLender(authority, originAddress),
-    configure: (settings, plan) => link.configure(settings, plan),
+    async configure(settings, plan) {
+      configured = settings;
+      await cpus.configure(settings);
+      const live = await link.configure(settings, plan);
+      return {
+        ...live,
+        start() {
+          cpus.imposeQuotas();
+          return live.start();
+        },
+      };
+    },
+    async readBack() {
+      const [ofSender, ofReceiver] = [cpus.read("sender"), cpus.read("receiver")];
+      cpus.liftQuotas();
+      const read = (end: End, device: string) => readNetworkSettings(hosts[end], end, device, configured);
+      const [sender, receiver] = await Promise.all([
+        read("sender", SENDER.device),
+        read("receiver", receiverDevice),
+      ]);
+      return { sender: { ...ofSender, ...sender }, receiver: { ...ofReceiver, ...receiver } };
+    },
     wireCounters: () => wireCounters(router),
     machineLoad: async () => readMachineLoad(),
     queueDrops: () => queueDrops(router),
@@ -73,7 +104,8 @@ export async function openLocalLab(): Promise<Lab> {
     for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
   };
   try {
-    return { ...(await assemble(cleanUps)), [Symbol.asyncDispose]: dispose };
+    // A spread would freeze `cores`.
+    return Object.assign(await assemble(cleanUps), { [Symbol.asyncDispose]: dispose });
   } catch (error) {
     await dispose();
     throw new MachineError(

@@ -2,12 +2,21 @@ import { deferred } from "../../deferred.js";
 import type { Levels } from "../../study/factor.js";
 import type { LiveLink } from "../lab.js";
 import type { LinkPlan } from "../link-plan.js";
+import { groMaxBytes, segmentationSwitches } from "../offloads.js";
 import { stepsOf } from "../steps.js";
+import { tcpCcOf } from "../tcp-cc.js";
 import { tcpSettings } from "../tuning.js";
 import { type Emulator, firewall, holdsPackets, startEmulator } from "./emulator.js";
 import type { LocalHost } from "./local-host.js";
 import { shape } from "./shaper.js";
-import { type Hosts, sizeCommands } from "./wiring.js";
+import {
+  defaultRoute,
+  type Hosts,
+  ROUTER_TO_RECEIVER,
+  ROUTER_TO_SENDER,
+  SENDER,
+  sizeCommands,
+} from "./wiring.js";
 
 /** Sets the link and the ends' kernels for one trial after another. */
 export class LocalLink {
@@ -19,7 +28,9 @@ export class LocalLink {
   constructor(
     private readonly hosts: Hosts,
     private readonly receiverDevice: string,
-  ) {}
+  ) {
+    for (const [what, , argv] of this.endCommands({})) this.applied.set(what, argv.join(" "));
+  }
 
   async configure(settings: Levels, plan: LinkPlan): Promise<LiveLink> {
     const { router } = this.hosts;
@@ -38,6 +49,7 @@ export class LocalLink {
     for (const [end, commands] of sizeCommands(plan.link, this.receiverDevice)) {
       await this.apply(`${end} sizes`, this.hosts[end], ["ip", "-batch", "-"], commands);
     }
+    for (const [what, host, argv] of this.endCommands(settings)) await this.apply(what, host, argv);
     await this.apply("firewall", router, ["iptables-restore"], firewall(plan));
     const steps = stepsOf(plan.link, plan.stretches);
     const [first] = steps;
@@ -71,9 +83,28 @@ export class LocalLink {
     if (this.failure) throw this.failure;
   }
 
-  private async apply(what: string, host: LocalHost, argv: readonly string[], input: string): Promise<void> {
-    if (this.applied.get(what) === input) return;
+  /** With no settings, they describe the ends as they were wired. */
+  private endCommands(settings: Levels): [what: string, host: LocalHost, argv: string[]][] {
+    const { sender, receiver } = this.hosts;
+    const switches = segmentationSwitches(settings);
+    const route = (gateway: typeof SENDER): string[] => [
+      "ip",
+      ...defaultRoute(gateway, tcpCcOf(settings)).split(" "),
+    ];
+    const merging = ["ip", "link", "set", this.receiverDevice, "gro_max_size", String(groMaxBytes(settings))];
+    return [
+      ["sender route", sender, route(ROUTER_TO_SENDER)],
+      ["receiver route", receiver, route(ROUTER_TO_RECEIVER)],
+      ["sender offloads", sender, ["ethtool", "--offload", SENDER.device, ...switches]],
+      ["receiver offloads", receiver, ["ethtool", "--offload", this.receiverDevice, ...switches]],
+      ["receiver merging", receiver, merging],
+    ];
+  }
+
+  private async apply(what: string, host: LocalHost, argv: readonly string[], input?: string): Promise<void> {
+    const state = input ?? argv.join(" ");
+    if (this.applied.get(what) === state) return;
     await host.administer(argv, input);
-    this.applied.set(what, input);
+    this.applied.set(what, state);
   }
 }

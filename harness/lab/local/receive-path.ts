@@ -38,6 +38,11 @@ async function moveReceiveWork(receiver: LocalHost, device: string, cpus: readon
   }
 }
 
+/** Or the receiver would carry each of its ACKs all the way into the sender's stack. */
+export function steerAcks(router: LocalHost, cpus: readonly number[]): void {
+  setDevice(router, ROUTER_TO_RECEIVER.device, "queues/rx-0/rps_cpus", cpuMask(cpus));
+}
+
 /** Makes the receiver's device behave as a network card does. Gives a note on each part that was refused. */
 export async function imitateCard(
   hosts: Hosts,
@@ -58,8 +63,7 @@ export async function imitateCard(
       "There is no interrupt coalescing, so the receiver's kernel merges fewer packets than with a real card.",
     ],
     [
-      // Or the receiver would carry each of its ACKs all the way into the sender's stack.
-      () => setDevice(hosts.router, ROUTER_TO_RECEIVER.device, "queues/rx-0/rps_cpus", cpuMask(cores.link)),
+      () => steerAcks(hosts.router, cores.link),
       "The receiver pays for its ACKs' whole way back to the server.",
     ],
   ];

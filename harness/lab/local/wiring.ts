@@ -18,6 +18,7 @@ export const SENDER: Port = { device: "eth0", address: "10.77.1.2" };
 export const ROUTER_TO_SENDER: Port = { device: "sender", address: "10.77.1.1" };
 export const ROUTER_TO_RECEIVER: Port = { device: "receiver", address: "10.77.2.1" };
 export const RECEIVER_ADDRESS = "10.77.2.2";
+export const LAB_NETWORK = "10.77.0.0/16";
 /** Every address in here is the sender's, so that any number of origins needs no further set-up. */
 const ORIGIN_NETWORK = "10.77.128.0/17";
 
@@ -54,14 +55,13 @@ function ip(
   return host.administer(["ip", "-batch", "-"], `${commands.join("\n")}\n`, descriptors);
 }
 
+/** The sysctl for congestion control is refused inside a namespace; a route's choice is not. */
+export function defaultRoute(gateway: Port, congestionControl: string): string {
+  return `route replace default via ${gateway.address} congctl ${congestionControl}`;
+}
+
 async function setUpEnd(host: LocalHost, own: Port, gateway: Port, extra: readonly string[]): Promise<void> {
-  // The sysctl for congestion control is refused inside a namespace; a route's choice is not.
-  await ip(host, [
-    "link set lo up",
-    ...bringUp(own, gateway),
-    `route add default via ${gateway.address} congctl cubic`,
-    ...extra,
-  ]);
+  await ip(host, ["link set lo up", ...bringUp(own, gateway), defaultRoute(gateway, "cubic"), ...extra]);
   await host.administer([
     ...["sysctl", "--quiet", "--write"],
     // Or TCP would start each trial with what it learnt in the last, and QUIC would not.

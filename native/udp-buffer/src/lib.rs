@@ -1,10 +1,14 @@
 //! Preloaded into a client, gives each of its UDP sockets a receive buffer of at least
 //! `QUICGAP_UDP_BUFFER_BYTES`. curl has no flag for that, and `rmem_default` is host-wide.
 //!
+//! With `QUICGAP_UDP_EXACT_BYTES` the buffer has that size, also where the client asks for more, and what
+//! the kernel granted is appended to the file `QUICGAP_UDP_GRANTS`.
+//!
 //! With `QUICGAP_UDP_SEGMENT_BYTES`, the kernel cuts what is sent into datagrams of that size, which lets
 //! iperf3 fill a fast link.
 
 use libc::{c_int, c_void, socklen_t};
+use std::io::Write;
 use std::sync::OnceLock;
 
 /// From linux/udp.h.
@@ -29,7 +33,15 @@ fn option(fd: c_int, name: c_int) -> Option<c_int> {
     (status == 0).then_some(value)
 }
 
+fn record_grant(fd: c_int) -> Option<()> {
+    let line = format!("{}\n", option(fd, libc::SO_RCVBUF)?);
+    let path = std::env::var_os("QUICGAP_UDP_GRANTS")?;
+    let mut file = std::fs::OpenOptions::new().create(true).append(true).open(path).ok()?;
+    file.write_all(line.as_bytes()).ok()
+}
+
 fn adjust(fd: c_int) {
+    static EXACT: OnceLock<c_int> = OnceLock::new();
     static BUFFER: OnceLock<c_int> = OnceLock::new();
     static SEGMENT: OnceLock<c_int> = OnceLock::new();
     if option(fd, libc::SO_PROTOCOL) != Some(libc::IPPROTO_UDP) {
@@ -39,6 +51,11 @@ fn adjust(fd: c_int) {
     // The kernel reports twice what was asked for.
     if option(fd, libc::SO_RCVBUF).is_some_and(|doubled| doubled / 2 < bytes) {
         set_option(fd, libc::SOL_SOCKET, libc::SO_RCVBUF, bytes);
+    }
+    let bytes = setting("QUICGAP_UDP_EXACT_BYTES", &EXACT);
+    if bytes > 0 {
+        set_option(fd, libc::SOL_SOCKET, libc::SO_RCVBUF, bytes);
+        record_grant(fd);
     }
     let bytes = setting("QUICGAP_UDP_SEGMENT_BYTES", &SEGMENT);
     if bytes > 0 {
@@ -56,7 +73,7 @@ pub extern "C" fn socket(domain: c_int, kind: c_int, protocol: c_int) -> c_int {
     fd
 }
 
-/// Browsers ask for a size of their own, which must not undo the larger one.
+/// Browsers ask for a size of their own, which must not undo the one given here.
 ///
 /// # Safety
 /// As for `setsockopt(2)`: `value` points to `length` readable bytes.

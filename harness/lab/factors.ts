@@ -1,0 +1,21 @@
+import type { Disclosure } from "../results/run.js";
+import type { Factor, Levels } from "../study/factor.js";
+import { bufferFactors } from "./buffer-factors.js";
+import { cpuFactors, discloseCpuLimits } from "./cpu-factors.js";
+import { discloseOffloads, offloadFactors } from "./offloads.js";
+import { disclosePlacement, placementFactors } from "./placement.js";
+import { tcpCcFactor } from "./tcp-cc.js";
+
+/** What plants or removes a limit in the ends' machines and kernels. None has a default level. */
+export const labFactors: readonly Factor[] = [
+  ...cpuFactors,
+  ...placementFactors,
+  ...offloadFactors,
+  ...bufferFactors,
+  tcpCcFactor,
+];
+
+/** The buffers and TCP's congestion control are disclosed with the kernel's tuning. */
+export function discloseLabFactors(settings: Levels): Disclosure[] {
+  return [discloseCpuLimits(settings), disclosePlacement(settings), discloseOffloads(settings)];
+}

@@ -1,0 +1,74 @@
+import type { Levels } from "../../study/factor.js";
+import type { End } from "../cpu-limit.js";
+import { FEATURES, offloadFactors } from "../offloads.js";
+import type { EndReading, SocketReading } from "../read-back.js";
+import { tcpCcFactor } from "../tcp-cc.js";
+import { TCP_BUFFERS, UDP_GRANTS_PATH } from "../tuning.js";
+import type { LocalHost } from "./local-host.js";
+import { LAB_NETWORK } from "./wiring.js";
+
+/** From `ss --memory --info --oneline`, where the congestion control is the last bare word before the figures. */
+export function parseSockets(output: string): SocketReading[] {
+  return [...output.matchAll(/skmem:\(\S*?rb(\d+),\S*?tb(\d+),\S*\)((?: +[a-z]\w*(?= |$))*)/gm)].map(
+    ([, receive, send, bareWords = ""]) => ({
+      receiveBytes: Number(receive),
+      sendBytes: Number(send),
+      congestionControl: bareWords.trim().split(" ").at(-1) || undefined,
+    }),
+  );
+}
+
+async function readSockets(host: LocalHost, protocol: string | undefined): Promise<EndReading> {
+  const kind = protocol === "h2" ? ["--tcp", "--info"] : ["--udp"];
+  const flags = ["--memory", "--numeric", "--oneline", "--no-header"];
+  const output = await host.administer(["ss", ...kind, ...flags, "state", "established", "dst", LAB_NETWORK]);
+  return { sockets: parseSockets(output) };
+}
+
+async function readOffloads(host: LocalHost, device: string): Promise<EndReading> {
+  const features = await host.administer(["ethtool", "--show-features", device]);
+  const link = await host.administer(["ip", "-json", "-details", "link", "show", device]);
+  const states = Object.values(FEATURES)
+    .flat()
+    .map((name) => [name, features.includes(`${name}: on`)]);
+  const [details] = JSON.parse(link) as { gro_max_size?: number }[];
+  // A kernel that knows no such limit merges without one.
+  return { features: Object.fromEntries(states), groMaxBytes: details?.gro_max_size ?? 65_536 };
+}
+
+async function readTcpLimit(host: LocalHost, sysctl: string): Promise<EndReading> {
+  return {
+    tcpMostBytes: Number((await host.administer(["sysctl", "--values", sysctl])).trim().split(/\s+/)[2]),
+  };
+}
+
+async function readRoute(host: LocalHost): Promise<EndReading> {
+  const route = await host.administer(["ip", "route", "show", "default"]);
+  return { routeCongestionControl: /congctl (\S+)/.exec(route)?.[1] };
+}
+
+async function readUdpGrants(host: LocalHost): Promise<EndReading> {
+  const sizes = (await host.readFile(UDP_GRANTS_PATH))?.match(/\d+/g) ?? [];
+  return { udpGrantedBytes: [...new Set(sizes)].map(Number) };
+}
+
+/** Asks an end's kernel about those of the cell's factors that bear on it. */
+export async function readNetworkSettings(
+  host: LocalHost,
+  end: End,
+  device: string,
+  settings: Levels,
+): Promise<EndReading> {
+  const isTcp = settings.protocol === "h2";
+  const hasUdpBuffer = !isTcp && end === "receiver" && "udp-buffer" in settings;
+  const hasTcpBuffer = isTcp && TCP_BUFFERS[end].factor in settings;
+  const hasTcpCc = isTcp && end === "sender" && tcpCcFactor.name in settings;
+  const parts = await Promise.all([
+    (hasUdpBuffer || hasTcpBuffer || hasTcpCc) && readSockets(host, settings.protocol),
+    hasUdpBuffer && readUdpGrants(host),
+    hasTcpBuffer && readTcpLimit(host, TCP_BUFFERS[end].sysctl),
+    hasTcpCc && readRoute(host),
+    offloadFactors.some(({ name }) => name in settings) && readOffloads(host, device),
+  ]);
+  return Object.assign({}, ...parts);
+}

@@ -1,0 +1,60 @@
+import { InputError } from "../errors.js";
+import type { Factor, Levels } from "../study/factor.js";
+import { quoted } from "../study/quoted.js";
+import { judgeReadBack } from "./read-back.js";
+import { hostSysctl } from "./sysctl.js";
+
+/** The kernel's name of the cell's congestion control for TCP. */
+export function tcpCcOf(settings: Levels): string {
+  return settings[tcpCcFactor.name] ?? "cubic";
+}
+
+function whyNot(name: string): string | undefined {
+  const available = hostSysctl("net.ipv4.tcp_available_congestion_control")?.split(" ");
+  if (available === undefined || available.includes(name)) return undefined;
+  return `this kernel's TCP has no ${name}, only ${available.join(", ")}. If it is a module: modprobe tcp_${name}`;
+}
+
+export const tcpCcFactor: Factor<string> = {
+  name: "tcp-cc",
+  help: "TCP's congestion control, by the kernel's name: cubic, bbr, reno; by default cubic",
+  defaults: [],
+  parse(text) {
+    const name = text.trim().toLowerCase();
+    if (/^[a-z][a-z0-9_]{0,14}$/.test(name)) return name;
+    throw new InputError(
+      `${quoted(text)} is not the name of a congestion control`,
+      "Write cubic, bbr or reno.",
+    );
+  },
+  canonical: (name) => name,
+  label: (name) => `TCP on ${name}`,
+  unsupported: (settings) => whyNot(tcpCcOf(settings)),
+  effect(settings, evidence) {
+    if (settings.protocol !== "h2") return undefined;
+    return judgeReadBack(evidence, ({ sender: { sockets, routeCongestionControl } }) => {
+      if (sockets === undefined) return undefined;
+      const used = [...new Set(sockets.map(({ congestionControl }) => congestionControl))];
+      // A video's connections may have timed out before it ends.
+      const [what, names] = used.length > 0 ? ["sockets", used] : ["route", [routeCongestionControl]];
+      return {
+        holds: names.every((name) => name === tcpCcOf(settings)),
+        seen: `the sender's ${what} used ${names.join(", ")}`,
+      };
+    });
+  },
+  cures(settings, { cause }) {
+    if (cause !== "loss" || settings.protocol !== "h2" || tcpCcOf(settings) === "bbr" || whyNot("bbr"))
+      return [];
+    return [
+      { level: "bbr", where: "sysctl.conf of the sender", line: "net.ipv4.tcp_congestion_control = bbr" },
+    ];
+  },
+};
+
+export function tcpCcNote(settings: Levels): string {
+  const name = tcpCcOf(settings);
+  const opening = tcpCcFactor.name in settings ? `With tcp-cc ${name}, ` : "";
+  const uses = name === "cubic" ? "CUBIC, as QUIC does" : `${name}, unlike QUIC`;
+  return `${opening}TCP uses ${uses}, and remembers nothing from one trial to the next.`;
+}
