@@ -85,7 +85,7 @@ export const STAGE_RULES: readonly StageRule[] = [
     ],
   },
   // From here on TCP's packets take the way that those of QUIC take within sendmsg.
-  { stage: "syscall", only: "sender", functions: ["ip_output"] },
+  { stage: "syscall", only: "sender", functions: ["__ip_queue_xmit"] },
   {
     stage: "framing",
     functions: [
