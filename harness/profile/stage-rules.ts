@@ -89,7 +89,9 @@ export const STAGE_RULES: readonly StageRule[] = [
   {
     stage: "framing",
     functions: [
-      ...["ngtcp2_*", "nghttp2_*", "nghttp3_*", "ngx_quic_*", "ngx_http_v2_*", "ngx_http_v3_*"],
+      ...["ngtcp2_conn_*", "ngtcp2_pkt_decode_*", "nghttp2_*", "nghttp3_*", "ngx_http_v2_*", "ngx_http_v3_*"],
+      // Only the ways in: the handling of ACKs calls the same inner functions.
+      ...["ngx_quic_recvmsg", "ngx_quic_*_handler", "ngx_quic_output", "ngx_quic_stream_send*"],
       // What QUIC's packets do for HTTP/3, TLS's records and TCP's segments do for HTTP/2.
       ...["SSL_read*", "SSL_write*", "ngx_ssl_send_chain", "tcp_write_xmit"],
     ],

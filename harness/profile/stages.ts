@@ -42,10 +42,8 @@ export function breakdownOf(stacks: readonly Stack[], end: End): Breakdown {
     places.set(place, (places.get(place) ?? 0) + samples);
   }
   const byStage: Record<Stage, number | null> = { ...counts };
-  const isStripped = counts.unattributed > MOST_UNATTRIBUTED * total;
-  for (const stage of USER_STAGES) {
-    // A stray sample in a library with symbols would pass for the whole stage.
-    if (!isStripped || counts[stage] > counts.unattributed / 10) continue;
+  for (const stage of counts.unattributed > MOST_UNATTRIBUTED * total ? USER_STAGES : []) {
+    // The part of it that is in libraries with symbols would pass for the whole stage.
     byStage.other = (byStage.other ?? 0) + counts[stage];
     byStage[stage] = null;
   }
