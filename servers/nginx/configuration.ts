@@ -1,9 +1,10 @@
 import { SCRATCH } from "../../harness/lab/host.js";
 import type { Origin } from "../../harness/lab/lab.js";
-import { linkOf } from "../../harness/lab/link.js";
 import { isFair, socketBufferBytes } from "../../harness/lab/tuning.js";
 import type { TuningChange } from "../../harness/results/run.js";
-import type { Levels } from "../../harness/study/factor.js";
+import { type Levels, optionalSettingOf } from "../../harness/study/factor.js";
+import { IN_HTTP, limitRateLine, streamBufferLine, tunedStreamBufferBytes } from "./directives.js";
+import { gsoFactor, limitRateFactor, streamBufferFactor } from "./factors.js";
 import { fill } from "./template.js";
 
 export const FOLDER = `${SCRATCH}/nginx`;
@@ -17,29 +18,41 @@ export interface Setup {
   readonly unsaved: ReadonlyMap<string, string>;
 }
 
+/** Those of fair tuning, less what a factor sets: a factor's level is no part of the tuning. */
 function fairDirectives(settings: Levels): TuningChange[] {
-  const where = "nginx.conf, in http {}";
-  // No larger than the link needs: nginx sends a lost packet again only after all that is buffered.
-  const streamBufferKib = Math.max(64, Math.ceil((2 * linkOf(settings).bdpBytes) / 1024));
-  return [
-    {
-      where,
-      line: `http3_stream_buffer_size ${streamBufferKib}k;`,
+  if (!isFair(settings)) return [];
+  const changes: TuningChange[] = [];
+  if (settings[streamBufferFactor.name] === undefined)
+    changes.push({
+      where: IN_HTTP,
+      line: streamBufferLine(tunedStreamBufferBytes(settings)),
       stock: "64k",
       why: "nginx keeps no more than this of an HTTP/3 response in flight",
-    },
-    {
-      where,
+    });
+  if (settings[gsoFactor.name] === undefined)
+    changes.push({
+      where: IN_HTTP,
       line: "quic_gso on;",
       stock: "off",
       why: "QUIC hands the kernel trains of packets, as TCP does",
-    },
-    {
-      where,
-      line: "ssl_conf_command Ciphersuites TLS_AES_128_GCM_SHA256;",
-      stock: "the client's choice",
-      why: "both protocols and all clients use the same cipher",
-    },
+    });
+  changes.push({
+    where: IN_HTTP,
+    line: "ssl_conf_command Ciphersuites TLS_AES_128_GCM_SHA256;",
+    stock: "the client's choice",
+    why: "both protocols and all clients use the same cipher",
+  });
+  return changes;
+}
+
+function factorLines(settings: Levels): string[] {
+  const bufferBytes = optionalSettingOf(settings, streamBufferFactor);
+  const gso = optionalSettingOf(settings, gsoFactor);
+  const rateBps = optionalSettingOf(settings, limitRateFactor);
+  return [
+    ...(bufferBytes === undefined ? [] : [streamBufferLine(bufferBytes)]),
+    ...(gso === undefined ? [] : [`quic_gso ${gso};`]),
+    ...(rateBps === undefined ? [] : [limitRateLine(rateBps)]),
   ];
 }
 
@@ -59,11 +72,10 @@ export function tuningChanges(settings: Levels): TuningChange[] {
   return [...fairDirectives(settings), listen];
 }
 
-/** The templates' values that `--tuning stock` leaves empty. */
+/** The templates' values that `--tuning stock` leaves empty, unless a factor sets a directive. */
 export function fairValues(settings: Levels): Record<"fair_socket" | "fair_directives", string> {
-  if (!isFair(settings)) return { fair_socket: "", fair_directives: "" };
-  const lines = fairDirectives(settings).map(({ line }) => line);
-  return { fair_socket: fairSocket(settings), fair_directives: lines.join("\n") };
+  const lines = [...fairDirectives(settings).map(({ line }) => line), ...factorLines(settings)];
+  return { fair_socket: isFair(settings) ? fairSocket(settings) : "", fair_directives: lines.join("\n") };
 }
 
 function keyPaths({ hostname }: Origin): { certificate: string; key: string } {

@@ -4,6 +4,7 @@ import { baseLayer, compilersLayer, type Layer } from "../../harness/toolbox/lay
 import type { Served, Server } from "../../harness/trial/server.js";
 import { versionText } from "../../harness/trial/version.js";
 import { FOLDER, folderSetup, tuningChanges } from "./configuration.js";
+import { factors, limits } from "./factors.js";
 import { reload, reloadable } from "./reload.js";
 import { replaySetup } from "./replay-setup.js";
 
@@ -38,7 +39,8 @@ export function parseAccessLog(text: string): Served[] {
 export const nginx: Server = {
   name: "nginx",
   help: "nginx with its own QUIC stack, one worker",
-  factors: [],
+  factors,
+  limits,
   protocols: ["h2", "h3"],
   layer: () => layer,
   async versions(_settings, host) {

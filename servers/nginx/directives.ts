@@ -1,0 +1,25 @@
+import { linkOf } from "../../harness/lab/link.js";
+import { isFair } from "../../harness/lab/tuning.js";
+import type { Levels } from "../../harness/study/factor.js";
+
+export const IN_HTTP = "nginx.conf, in http {}";
+export const STOCK_STREAM_BUFFER_BYTES = 64 * 1024;
+
+/** So many times the link's bandwidth-delay product, in whole KiB and never less than nginx's own. */
+export function linkBufferBytes(settings: Levels, bdps: number): number {
+  return Math.max(STOCK_STREAM_BUFFER_BYTES, Math.ceil((bdps * linkOf(settings).bdpBytes) / 1024) * 1024);
+}
+
+/** What `--tuning` gives. No larger than the link needs: nginx sends a lost packet again only after all that is buffered. */
+export function tunedStreamBufferBytes(settings: Levels): number {
+  return isFair(settings) ? linkBufferBytes(settings, 2) : STOCK_STREAM_BUFFER_BYTES;
+}
+
+export function streamBufferLine(bytes: number): string {
+  return `http3_stream_buffer_size ${bytes % 1024 === 0 ? `${bytes / 1024}k` : bytes};`;
+}
+
+/** nginx counts in bytes a second, and takes 0 for no limit. */
+export function limitRateLine(bps: number): string {
+  return `limit_rate ${Math.round(bps / 8)};`;
+}
