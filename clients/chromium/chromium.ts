@@ -2,11 +2,12 @@ import type { Client } from "../../harness/trial/client.js";
 import { versionText } from "../../harness/trial/version.js";
 import { prepareDownloads } from "./downloads.js";
 import { buildFactor, buildOf, canSandbox, launch, QUOTA_FLAG } from "./launch.js";
+import { udpGroFactor } from "./udp-gro.js";
 
 export const chromium: Client = {
   name: "chromium",
   help: "Debian's Chromium, headless, through Puppeteer",
-  factors: [buildFactor],
+  factors: [buildFactor, udpGroFactor],
   protocols: ["h2", "h3"],
   startMs: 1500,
   quietMs: 200,

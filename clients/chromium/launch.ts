@@ -8,6 +8,7 @@ import { baseLayer, type Layer } from "../../harness/toolbox/layer.js";
 import { LARGE_MEDIA_QUOTA_MIB, type PageOptions } from "../../harness/trial/client.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import { attach } from "../browser/connection.js";
+import { udpGroFlags } from "./udp-gro.js";
 
 const FOLDER = `${SCRATCH}/chromium`;
 export const QUOTA_FLAG = `--mse-video-buffer-size-limit-mb=${LARGE_MEDIA_QUOTA_MIB}`;
@@ -88,6 +89,7 @@ export async function launch(
   const { layer, binary, headless } = buildOf(trial.settings);
   const args = [
     ...networkFlags(trial, options),
+    ...udpGroFlags(trial.settings),
     ...(options.largeMediaQuota ? [QUOTA_FLAG] : []),
     ...(options.sharesProcess ? ["--disable-site-isolation-trials"] : []),
     "--remote-debugging-pipe",

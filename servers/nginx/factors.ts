@@ -1,5 +1,6 @@
 import type { Bottleneck } from "../../harness/bottleneck/cause.js";
 import { isFair } from "../../harness/lab/tuning.js";
+import { trainsEffect } from "../../harness/probes/udp-trains.js";
 import { type Factor, type Levels, optionalSettingOf } from "../../harness/study/factor.js";
 import { bytesFactor, choiceFactor, rateFactor } from "../../harness/study/factor-kinds.js";
 import type { Limits } from "../../harness/trial/plugin.js";
@@ -63,6 +64,10 @@ export const gsoFactor: Factor<"on" | "off"> = {
     choices: { on: "quic_gso on", off: "quic_gso off" },
     defaults: [],
   }),
+  effect: (settings, evidence) =>
+    settings.protocol === "h3"
+      ? trainsEffect(evidence, "sender", settings[gsoFactor.name] === "on")
+      : undefined,
   cures(settings, { cause }) {
     const isOn = (optionalSettingOf(settings, gsoFactor) ?? (isFair(settings) ? "on" : "off")) === "on";
     const helps = settings.protocol === "h3" && (cause === "sender-cpu" || cause === "receiver-cpu");
