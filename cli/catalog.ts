@@ -8,6 +8,8 @@ import { linkProbe } from "../harness/probes/link.js";
 import { packetProbe } from "../harness/probes/packets.js";
 import { pingProbe } from "../harness/probes/ping.js";
 import type { Probe } from "../harness/probes/probe.js";
+import { profileProbe } from "../harness/probes/profile.js";
+import { readBackProbe } from "../harness/probes/read-back.js";
 import { tcpWindowProbe } from "../harness/probes/tcp-window.js";
 import { quoted } from "../harness/study/quoted.js";
 import type { Catalog } from "../harness/trial/catalog.js";
@@ -21,7 +23,16 @@ import { web } from "../workloads/web/web.js";
 const workloads: readonly Workload[] = [download, video, web];
 export const clients: readonly Client[] = [curl, chromium, firefox];
 export const servers: Catalog["servers"] = [nginx];
-const probes: readonly Probe[] = [cpuProbe, packetProbe, pingProbe, linkProbe, tcpWindowProbe, boundsProbe];
+const probes: readonly Probe[] = [
+  cpuProbe,
+  packetProbe,
+  pingProbe,
+  linkProbe,
+  tcpWindowProbe,
+  boundsProbe,
+  profileProbe,
+  readBackProbe,
+];
 
 export const catalogs: readonly Catalog[] = workloads.map((workload) => ({
   workload,

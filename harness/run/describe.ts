@@ -1,5 +1,6 @@
 import { cpus, release, totalmem } from "node:os";
 import { discloseLink } from "../lab/disclose-link.js";
+import { discloseLabFactors } from "../lab/factors.js";
 import type { Lab } from "../lab/lab.js";
 import { discloseKernelTuning } from "../lab/tuning.js";
 import { packageVersion } from "../package-root.js";
@@ -49,6 +50,7 @@ function disclosures({ catalog }: Job, settings: Levels): Disclosure[] {
     client.disclose(settings),
     catalog.workload.disclose(settings, client),
     discloseKernelTuning(settings),
+    ...discloseLabFactors(settings),
   ];
 }
 

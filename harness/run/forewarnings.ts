@@ -1,3 +1,4 @@
+import { clockWarnings } from "../lab/cpu-factors.js";
 import { linkWarnings } from "../lab/disclose-link.js";
 import { linkOf } from "../lab/link.js";
 import { hostSysctl, LEAST_SOCKET_BUFFER_BYTES, udpBufferCaps } from "../lab/tuning.js";
@@ -29,5 +30,6 @@ export function forewarnings(job: Job): string[] {
   }
   const ofWorkload =
     job.catalog.workload.forewarnings?.(job.plan.cells.map(({ settings }) => settings)) ?? [];
-  return [...gateWarnings(job), ...ofWorkload, ...ofLinks, ...caps.values()];
+  const ofClocks = new Set(job.plan.cells.flatMap(({ settings }) => clockWarnings(settings)));
+  return [...gateWarnings(job), ...ofWorkload, ...ofLinks, ...ofClocks, ...caps.values()];
 }

@@ -46,7 +46,9 @@ export const NATIVE_PREFIX = "/opt/quicgap";
 function sourceFiles(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (entry.isDirectory()) return entry.name === "target" ? [] : sourceFiles(path);
+    // A folder with a lock file of its own is another workspace, and another layer's.
+    const isForeign = entry.name === "target" || existsSync(join(path, "Cargo.lock"));
+    if (entry.isDirectory()) return isForeign ? [] : sourceFiles(path);
     return /\.rs$|^Cargo\./.test(entry.name) ? [path] : [];
   });
 }

@@ -1,3 +1,4 @@
+import { labFactors } from "../lab/factors.js";
 import { impairmentFactors } from "../lab/impairments.js";
 import { whyNoLink } from "../lab/link.js";
 import { linkSourceFactors } from "../lab/link-factor.js";
@@ -71,6 +72,7 @@ export function schemaOf(catalog: Catalog): Schema {
     ...linkSourceFactors,
     ...impairmentFactors,
     tuningFactor,
+    ...labFactors,
     ...workload.browserFactors.map((factor) => restricted(factor, inBrowser)),
     ...ownFactors("client", clients),
     ...ownFactors("server", servers),
@@ -82,10 +84,11 @@ export function schemaOf(catalog: Catalog): Schema {
     factors,
     ...(workload.across && { across: workload.across }),
     ...(workload.families && { families: workload.families }),
-    metrics: [...workload.metrics, ...probes.flatMap((probe) => probe.metrics)].map((metric) =>
-      workload.prominent && !workload.metrics.includes(metric)
-        ? { ...metric, prominent: workload.prominent.includes(metric.name) }
-        : metric,
+    metrics: [...workload.metrics, ...probes.flatMap((probe) => (probe.purpose ? [] : probe.metrics))].map(
+      (metric) =>
+        workload.prominent && !workload.metrics.includes(metric)
+          ? { ...metric, prominent: workload.prominent.includes(metric.name) }
+          : metric,
     ),
     unsupported(settings) {
       const { client, server } = programsOf(catalog, settings);

@@ -54,7 +54,7 @@ export const nginx: Server = {
       "nginx is built with one correction, without which it refuses about one in 4,000 of Chromium's QUIC connections.",
     ],
     unequal: [
-      "TCP's CUBIC is the kernel's, with HyStart; QUIC's is nginx's own, without HyStart or pacing.",
+      "TCP's congestion control is the kernel's, whose CUBIC has HyStart; QUIC's CUBIC is nginx's own, without HyStart or pacing.",
       "nginx starts QUIC with 1200-byte packets and finds the path's MTU as it goes; TCP knows it from the start.",
       "nginx fills an HTTP/3 stream's buffer before it sends the first byte, so a larger buffer adds to ttfbMs.",
     ],

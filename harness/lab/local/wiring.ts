@@ -14,7 +14,8 @@ interface Port {
   readonly address: string;
 }
 
-export const SENDER: Port = { device: "eth0", address: "10.77.1.2" };
+/** Tracepoints tell devices apart by name alone, so it has none that a machine's own card may have. */
+export const SENDER: Port = { device: "quicgap0", address: "10.77.1.2" };
 export const ROUTER_TO_SENDER: Port = { device: "sender", address: "10.77.1.1" };
 export const ROUTER_TO_RECEIVER: Port = { device: "receiver", address: "10.77.2.1" };
 export const RECEIVER_ADDRESS = "10.77.2.2";
