@@ -11,6 +11,7 @@ import { linkCeiling, linkRates, linkUnderLoss } from "./link-speed.js";
 import { linkBurst, linkDelay, linkTrace } from "./link-truth.js";
 import { mirrorServing } from "./mirror-serving.js";
 import { overhead } from "./overhead.js";
+import { plantedCases } from "./planted.js";
 import { firstReport, help } from "./start.js";
 import { autotuning, burstEffect } from "./stock-buffers.js";
 import { ladder, longPlayback, videoOverhead } from "./video.js";
@@ -37,6 +38,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   "web-overhead": webOverhead,
   "har-import": harImport,
   "mirror-serving": mirrorServing,
+  planted: plantedCases,
 };
 
 const asked = process.argv.slice(2);

@@ -10,6 +10,8 @@ const FULL = 0.85;
 const CLEAR_LEAD = 0.04;
 /** Idle time is counted in steps of 10 ms, and a handshake alone keeps a core busy. */
 export const LEAST_JUDGED_MS = 150;
+/** Some work is done while round trips are waited for, so not all of that time can be left out. */
+const LEAST_WORKING_SHARE = 0.7;
 const MUCH_TAKEN = 0.15;
 const LATE_SHARE_OF_RTT = 0.5;
 
@@ -24,18 +26,16 @@ export function isDisturbed(bounds: Bounds): boolean {
 }
 
 /** The time in which the ends had work to do. A client may have some while it asks for nothing. */
-function workingMs({ demand }: Signs, { flowingMs }: Budget): number {
-  return flowingMs + demand.idleMs + (demand.waitedMs ?? 0);
+function workingMs({ demand, durationMs }: Signs, { flowingMs }: Budget): number {
+  const ms = flowingMs + demand.idleMs + (demand.waitedMs ?? 0);
+  return Math.min(durationMs, Math.max(ms, LEAST_WORKING_SHARE * durationMs));
 }
 
 /** From 0 to 1: the fuller of all its cores together and of its one thread for the network. */
 export function receiverBusy(signs: Signs, budget: Budget): number {
   const { count, share = count } = signs.bounds.cores.receiver;
   const { receiverMs, networkMs = 0 } = signs.cpu;
-  return Math.min(
-    1,
-    Math.max(receiverMs / share, networkMs) / Math.min(signs.durationMs, workingMs(signs, budget)),
-  );
+  return Math.min(1, Math.max(receiverMs / share, networkMs) / workingMs(signs, budget));
 }
 
 /** The sender's cores also run the link, and the kernel's work on its ACKs is in no process's time. */
@@ -44,7 +44,7 @@ export function senderBusy(signs: Signs, budget: Budget): number {
   const { count, share = 1, idleMs, stolenMs } = cores.sender;
   const ownMs = signs.cpu.senderMs / share;
   const sharedMs = (elapsedMs * count - idleMs - stolenMs - strangerMs) / count;
-  const overMs = Math.min(signs.durationMs, workingMs(signs, budget));
+  const overMs = workingMs(signs, budget);
   return Math.min(1, Math.max(ownMs / overMs, sharedMs / (overMs + elapsedMs - signs.durationMs)));
 }
 

@@ -8,7 +8,7 @@ import {
   receiverBusy,
   senderBusy,
 } from "./core-rules.js";
-import { fullWindow, rateLimit, tcpWaiting } from "./limit-rules.js";
+import { fullSendBuffer, fullWindow, rateLimit, tcpWaiting } from "./limit-rules.js";
 import { blackHole, mishaps } from "./loss-rules.js";
 import { fullLink, fullUplink, idleClient, roundTrips } from "./path-rules.js";
 import { type Rule, unknown } from "./rule.js";
@@ -32,6 +32,7 @@ const RULES: readonly Rule[] = [
   fullWindow,
   roundTrips,
   tcpWaiting,
+  fullSendBuffer,
   disturbance,
   mishaps,
 ];

@@ -7,6 +7,8 @@ const PROGRAM: Readonly<Record<End, string>> = { sender: "server", receiver: "cl
 /** How much of a window is in flight when it is the limit. A receiver reopens its own only once half is used. */
 const LEAST_FILL: Readonly<Record<End, number>> = { sender: 0.7, receiver: 0.45 };
 const MOST_FILL = 1.15;
+/** While it may, the kernel keeps TCP's send buffer at over twice what is in flight. */
+const LEAST_BUFFER_FILL = 0.55;
 /** Below this, the ends' own delays are much of the round trip, and no ping sees them. */
 const LEAST_RTT_MS = 1;
 const NEAR_LIMIT = 0.85;
@@ -14,6 +16,14 @@ const MUCH_WAITING = 0.5;
 
 function bytesPerMs({ bodyBytes, demand }: Signs, { flowingMs }: Budget): number {
   return bodyBytes / demand.connectionCount / flowingMs;
+}
+
+function loadedRttMs({ bounds, loadedRttMs = 0 }: Signs): number {
+  return Math.max(bounds.rttMs, loadedRttMs);
+}
+
+function lostCount({ packets, link }: Signs): number {
+  return packets.socketDrops + packets.queueDrops + (link.emulator?.lostPackets ?? 0);
 }
 
 export const rateLimit: Rule = (signs, budget) => {
@@ -35,20 +45,18 @@ export const fullWindow: Rule = (signs, budget) => {
   const { limits, rttMs } = signs.bounds;
   const sizeAt = (end: End): number => limits[end].windowBytes ?? Infinity;
   const end = sizeAt("sender") <= sizeAt("receiver") ? "sender" : "receiver";
-  const loadedRttMs = Math.max(rttMs, signs.loadedRttMs ?? 0);
-  const inFlightBytes = bytesPerMs(signs, budget) * loadedRttMs;
+  const tripMs = loadedRttMs(signs);
+  const inFlightBytes = bytesPerMs(signs, budget) * tripMs;
   const fill = inFlightBytes / sizeAt(end);
   if (rttMs < LEAST_RTT_MS || fill < LEAST_FILL[end] || fill > MOST_FILL) return undefined;
   // Half a window is also what a sender in recovery may happen to have in flight.
-  const lostCount =
-    signs.packets.socketDrops + signs.packets.queueDrops + (signs.link.emulator?.lostPackets ?? 0);
-  if (lostCount > 0 && fill < NEAR_LIMIT) return undefined;
-  const allowedMbps = (8 * sizeAt(end) * signs.demand.connectionCount) / (1000 * loadedRttMs);
+  if (lostCount(signs) > 0 && fill < NEAR_LIMIT) return undefined;
+  const allowedMbps = (8 * sizeAt(end) * signs.demand.connectionCount) / (1000 * tripMs);
   return {
     cause: "flow-control",
     kind: end,
-    reason: `the ${PROGRAM[end]}'s window of ${figure(sizeAt(end) / 1024)} KiB allows ${figure(allowedMbps)} Mbit/s at ${figure(loadedRttMs)} ms`,
-    figures: { windowBytes: sizeAt(end), inFlightBytes, allowedMbps, rttMs: loadedRttMs },
+    reason: `the ${PROGRAM[end]}'s window of ${figure(sizeAt(end) / 1024)} KiB allows ${figure(allowedMbps)} Mbit/s at ${figure(tripMs)} ms`,
+    figures: { windowBytes: sizeAt(end), inFlightBytes, allowedMbps, rttMs: tripMs },
     next:
       end === "sender"
         ? "Give the server a window of twice the link's rate times its round trip, as --tuning fair does."
@@ -57,23 +65,29 @@ export const fullWindow: Rule = (signs, budget) => {
 };
 
 /** Comes after the rules on CPU: a client that is too busy to read also closes its window. */
-export const tcpWaiting: Rule = ({ tcp }, { flowingMs }) => {
-  if (tcp === undefined || Math.max(tcp.windowWaitMs, tcp.bufferWaitMs) < MUCH_WAITING * flowingMs)
-    return undefined;
-  const share = (ms: number): string => percentOf(Math.min(1, ms / flowingMs));
-  return tcp.windowWaitMs > tcp.bufferWaitMs
+export const tcpWaiting: Rule = ({ tcp }, { flowingMs }) =>
+  tcp !== undefined && tcp.windowWaitMs >= MUCH_WAITING * flowingMs
     ? {
         cause: "flow-control",
         kind: "receiver",
-        reason: `TCP waited for the receiver's window ${share(tcp.windowWaitMs)} of the time`,
-        figures: { ...tcp },
+        reason: `TCP waited for the receiver's window ${percentOf(Math.min(1, tcp.windowWaitMs / flowingMs))} of the time`,
+        figures: { windowWaitMs: tcp.windowWaitMs },
         next: "Raise --tcp-rmem, as --tuning fair does.",
       }
-    : {
-        cause: "socket-buffer",
-        kind: "sender",
-        reason: `TCP waited for room in its send buffer ${share(tcp.bufferWaitMs)} of the time`,
-        figures: { ...tcp },
-        next: "Raise --tcp-wmem, as --tuning fair does.",
-      };
+    : undefined;
+
+/** The kernel's own clock for this, `sndbuf_limited`, stays at 0 for a server that refills its socket at once. */
+export const fullSendBuffer: Rule = (signs, budget) => {
+  const bufferBytes = signs.tcp?.sendBufferBytes;
+  if (!bufferBytes || signs.bounds.rttMs < LEAST_RTT_MS || lostCount(signs) > 0) return undefined;
+  const inFlightBytes = bytesPerMs(signs, budget) * loadedRttMs(signs);
+  const fill = inFlightBytes / bufferBytes;
+  if (fill < LEAST_BUFFER_FILL || fill > MOST_FILL) return undefined;
+  return {
+    cause: "socket-buffer",
+    kind: "sender",
+    reason: `the data in flight filled ${percentOf(Math.min(1, fill))} of TCP's send buffer of ${figure(bufferBytes / 1024)} KiB`,
+    figures: { sendBufferBytes: bufferBytes, inFlightBytes },
+    next: "Raise --tcp-wmem, as --tuning fair does.",
+  };
 };

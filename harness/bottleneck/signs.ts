@@ -65,6 +65,6 @@ export interface Signs {
     readonly networkMs?: number;
   };
   readonly loadedRttMs?: number;
-  /** How long the server's TCP had data and no room for it: the mean over connections. */
-  readonly tcp?: { readonly windowWaitMs: number; readonly bufferWaitMs: number };
+  /** The server's: how long it had data and no window for it, and its buffer at the end. Means over connections. */
+  readonly tcp?: { readonly windowWaitMs: number; readonly sendBufferBytes: number };
 }

@@ -6,11 +6,11 @@ test("a figure that ss leaves out is 0", () => {
     "ESTAB 0 0 10.0.0.1:443 10.0.0.2:40000",
     "\t cubic cwnd:90 busy:900ms rwnd_limited:720ms(80.0%) snd_wnd:65536 rcv_wnd:1024",
     "ESTAB 0 0 10.0.0.1:443 10.0.0.2:40002",
-    "\t cubic cwnd:10 sndbuf_limited:40ms(4.0%)",
+    "\t skmem:(r0,rb131072,t0,tb87040,f0,w0,o0,bl0,d0) cubic cwnd:10 bytes_sent:1500",
   ].join("\n");
   expect(parseConnections(output)).toEqual([
-    { waitedMs: 720, windowBytes: 65_536, starvedMs: 0 },
-    { waitedMs: 0, windowBytes: 0, starvedMs: 40 },
+    { waitedMs: 720, windowBytes: 65_536, sentBytes: 0, sendBufferBytes: 0 },
+    { waitedMs: 0, windowBytes: 0, sentBytes: 1500, sendBufferBytes: 87_040 },
   ]);
 });
 

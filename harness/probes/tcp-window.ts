@@ -6,13 +6,15 @@ import type { Probe } from "./probe.js";
 
 /** Slow start alone waits for the window for a few round trips, which is no fault. */
 const FEWEST_WAITED_ROUND_TRIPS = 20;
+const USED_SHARE = 0.1;
 
 interface Connection {
   /** How long the sender had data and the receiver's window had no room for it. */
   readonly waitedMs: number;
   readonly windowBytes: number;
-  /** How long it had sent all that its own buffer holds. Absent in the earliest runs. */
-  readonly starvedMs?: number;
+  /** Both absent in the earliest runs. */
+  readonly sentBytes?: number;
+  readonly sendBufferBytes?: number;
 }
 
 export interface TcpWindowEvidence {
@@ -23,7 +25,7 @@ export interface TcpWindowEvidence {
 
 export const tcpWindowFile = evidenceFile<TcpWindowEvidence>("tcp.json");
 
-/** From `ss --tcp --info`, which leaves out a figure that is 0. */
+/** From `ss --tcp --info --memory`, which leaves out a figure that is 0. */
 export function parseConnections(output: string): Connection[] {
   return output
     .split("\n")
@@ -31,7 +33,8 @@ export function parseConnections(output: string): Connection[] {
     .map((line) => ({
       waitedMs: Number(/ rwnd_limited:(\d+)ms/.exec(line)?.[1] ?? 0),
       windowBytes: Number(/ snd_wnd:(\d+)/.exec(line)?.[1] ?? 0),
-      starvedMs: Number(/ sndbuf_limited:(\d+)ms/.exec(line)?.[1] ?? 0),
+      sentBytes: Number(/ bytes_sent:(\d+)/.exec(line)?.[1] ?? 0),
+      sendBufferBytes: Number(/,tb(\d+)/.exec(line)?.[1] ?? 0),
     }));
 }
 
@@ -53,7 +56,7 @@ export const tcpWindowProbe: Probe = {
     async close() {
       const { longestRttMs: rttMs, meanBps } = trial.link.plan.link;
       if (rttMs === 0) return;
-      const argv = ["ss", "--tcp", "--info", "--numeric", "--no-header"];
+      const argv = ["ss", "--tcp", "--info", "--memory", "--numeric", "--no-header"];
       const output = await outputOf(
         "ss",
         trial.sender.start({ name: "ss", account: "harness", layer: baseLayer, argv }),
@@ -70,9 +73,12 @@ export const tcpWindowProbe: Probe = {
     const warning =
       "TCP's receive window stayed smaller than the link needs, and set the pace. Compare with --tuning fair.";
     if (saved === undefined || saved.connections.length === 0) return undefined;
+    // A browser may open a spare connection, and never use it.
+    const mostBytes = Math.max(...saved.connections.map(({ sentBytes = 0 }) => sentBytes));
+    const used = saved.connections.filter(({ sentBytes = 0 }) => sentBytes >= USED_SHARE * mostBytes);
     const tcp = {
-      windowWaitMs: mean(saved.connections.map(({ waitedMs }) => waitedMs)),
-      bufferWaitMs: mean(saved.connections.map(({ starvedMs = 0 }) => starvedMs)),
+      windowWaitMs: mean(used.map(({ waitedMs }) => waitedMs)),
+      sendBufferBytes: mean(used.map(({ sendBufferBytes = 0 }) => sendBufferBytes)),
     };
     return { values: {}, warnings: isStuck(saved, span.durationMs) ? [warning] : [], signs: { tcp } };
   },
