@@ -4,6 +4,7 @@ import { packageVersion } from "../harness/package-root.js";
 import { schemaOf } from "../harness/trial/catalog.js";
 import { catalogs } from "./catalog.js";
 import type { CalibrateFlags } from "./commands/calibrate.js";
+import { addInquiryCommands } from "./inquiry-program.js";
 import { addSiteCommands } from "./site-program.js";
 import { addFactorFlags, addStudyFlags, factorFlagsOf, type StudyCommandFlags } from "./study-flags.js";
 import { addTraceCommands } from "./trace-program.js";
@@ -71,6 +72,7 @@ export function createProgram(): Command {
       (await import("./commands/compare.js")).compareCommand(baseline, candidate, flags),
     );
 
+  addInquiryCommands(program, JSON_HELP);
   addTraceCommands(program, JSON_HELP);
   addSiteCommands(program, JSON_HELP);
 

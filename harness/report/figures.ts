@@ -35,12 +35,14 @@ export function percent(fraction: number): string {
   return `${figure(fraction * 100)}%`;
 }
 
-export function isDifference(comparison: Comparison): boolean {
+export type Estimated = Pick<Comparison, "ratio" | "difference" | "ci95">;
+
+export function isDifference(comparison: Estimated): boolean {
   return comparison.difference !== undefined;
 }
 
 /** The ratio or the difference, whichever the comparison has. */
-export function estimateOf(comparison: Comparison): number | undefined {
+export function estimateOf(comparison: Estimated): number | undefined {
   return comparison.ratio ?? comparison.difference ?? undefined;
 }
 

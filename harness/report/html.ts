@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { bullets, type Content, html, Markup } from "./markup.js";
+import { documentOf } from "./document.js";
+import { bullets, type Content, html, type Markup } from "./markup.js";
 import { type Page, pageOf, type ReportInput, type Section } from "./page.js";
 import { failuresSection, unsupportedSection, warningsSection } from "./sections/caveats.js";
 import { extrasSection } from "./sections/extras.js";
@@ -14,7 +14,7 @@ import { tablesSection } from "./sections/tables.js";
 import { timelinesSection } from "./sections/timelines.js";
 import { tracesSection } from "./sections/traces.js";
 import { tuningSection } from "./sections/tuning.js";
-import { ACROSS_STYLES, STYLESHEET } from "./stylesheet.js";
+import { ACROSS_STYLES } from "./stylesheet.js";
 import { TABLE_SCRIPT } from "./table-script.js";
 import { cellTally, runNotes } from "./tallies.js";
 
@@ -38,22 +38,6 @@ const sectionsOf = ({ schema: { across } }: Page): Section[] => [
   repeatSection,
 ];
 
-function hashOf(source: string): string {
-  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
-}
-
-/** Nothing may load or run but the page's own stylesheet, script and embedded images. */
-function policyOf(stylesheet: string, script: string | false): string {
-  return [
-    "default-src 'none'",
-    `style-src ${hashOf(stylesheet)}`,
-    ...(script ? [`script-src ${hashOf(script)}`] : []),
-    "img-src data:",
-    "base-uri 'none'",
-    "form-action 'none'",
-  ].join("; ");
-}
-
 /** The whole report, as one file that needs no network, and reads without its script. */
 export async function renderHtml(input: ReportInput): Promise<string> {
   const page = pageOf(input);
@@ -63,27 +47,13 @@ export async function renderHtml(input: ReportInput): Promise<string> {
     if (body !== false) sections.push({ ...section, body });
   }
   const title = page.study.title ?? `quicgap ${page.study.workload}`;
-  const stylesheet = STYLESHEET + (page.schema.across ? ACROSS_STYLES : "");
-  const script = page.surveys.length > 0 && TABLE_SCRIPT;
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policyOf(stylesheet, script)}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>${title}</title>
-<style>${new Markup(stylesheet)}</style>
-</head>
-<body>
-${header(page, title)}
-<nav aria-label="Sections">${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
-<main>
-${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>\n`)}
-</main>${script && html`<script>${new Markup(script)}</script>`}
-</body>
-</html>
-`.source;
+  return documentOf({
+    title,
+    header: header(page, title),
+    sections,
+    styles: page.schema.across ? ACROSS_STYLES : "",
+    script: page.surveys.length > 0 && TABLE_SCRIPT,
+  });
 }
 
 function header(page: Page, title: string): Markup {

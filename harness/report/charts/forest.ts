@@ -1,5 +1,4 @@
-import type { Comparison } from "../../stats/summary.js";
-import { estimateOf, isDifference, percentChange, signedFigure } from "../figures.js";
+import { type Estimated, estimateOf, isDifference, percentChange, signedFigure } from "../figures.js";
 import { html, type Markup } from "../markup.js";
 import { rangeOf } from "./scales.js";
 
@@ -18,7 +17,7 @@ const FACTOR_TICKS = [2, 5, 10, 100, 1000].flatMap((factor) => [factor, 1 / fact
 const TICK_GAP_PERCENT = 15;
 
 /** Ratios lie on a logarithmic scale, so that a half and a double are equally far from no change. */
-export function forestScale(comparisons: readonly Comparison[], margin: number): ForestScale {
+export function forestScale(comparisons: readonly Estimated[], margin: number): ForestScale {
   const differences = comparisons.some(isDifference);
   const scaled = differences ? (value: number): number => value : Math.log;
   const same = differences ? 0 : 1;
@@ -64,7 +63,7 @@ function at(scale: ForestScale, value: number): string {
 }
 
 /** Placed in percent and not drawn by Vega, so that a row stretches with the page and its label can wrap. */
-export function forestRow(comparison: Comparison, scale: ForestScale): Markup {
+export function forestRow(comparison: Estimated, scale: ForestScale): Markup {
   const { ci95 } = comparison;
   const estimate = estimateOf(comparison);
   const { band } = scale;

@@ -1,0 +1,73 @@
+import { spawn } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { download, newFolder, quicgap, readJson, study } from "./quicgap.fixture.js";
+
+test("explain finds nginx's stream buffer, cures it, and leaves runs that open", async () => {
+  const { dir, stdout } = await study(0, "explain --link 20mbit --rtt 80ms --size 2MB --max-time 1s");
+  const found = readJson(dir, "explain.json");
+  // 64 KiB in each round trip of 80 ms is 6.6 Mbit/s.
+  expect(found.before.results[1].goodputMbps).toBeLessThan(6.6);
+  expect(found.steps[0].bottleneck).toMatchObject({ cause: "flow-control", kind: "sender" });
+  expect(found.steps[0].cures[0].gain.ratio).toBeGreaterThan(1.3);
+  expect(found.controls.map(({ transport, mbps }) => [transport, mbps > 10 && mbps < 21])).toEqual([
+    ["tcp", true],
+    ["udp", true],
+  ]);
+  expect(stdout).toMatch(/packet RTT/);
+  expect(stdout).toContain(`nginx.http3_stream_buffer_size=${found.steps[0].cures[0].level}`);
+  expect(readFileSync(join(dir, "report.html"), "utf8")).toContain(
+    `href="${found.steps[0].folder}/report.html"`,
+  );
+
+  const stepDir = join(dir, found.steps[0].folder);
+  expect((await quicgap("report", stepDir)).status).toBe(0);
+  expect((await quicgap("study --dry-run", join(stepDir, "study.yaml"))).status).toBe(0);
+});
+
+test("knee finds where a window of 64 KiB stops filling the link", async () => {
+  const { dir } = await study(
+    0,
+    "knee --tuning stock --rtt 10ms --from 20mbit --to 160mbit --rounds 3 --max-time 25s",
+  );
+  const { points } = readJson(dir, "knee.json");
+  // That window allows 52 Mbit/s.
+  const ratioAt = (mbps) => points.find(({ linkMbps }) => linkMbps === mbps)?.results[1].gain.ratio;
+  expect(ratioAt(20)).toBeGreaterThan(0.85);
+  expect(points.filter(({ linkMbps, standing }) => linkMbps > 60 && standing === "level")).toEqual([]);
+});
+
+test("a process that takes the lab's cores is named, and the trial gets a warning", async () => {
+  const busy = spawn("sha256sum", ["/dev/zero"]);
+  const { dir, trials } = await download("--protocol h2 --link 20mbit --size 2MB --rounds 1").finally(() =>
+    busy.kill(),
+  );
+  expect(trials[0].warnings.join()).toContain("took part of the lab's cores");
+  expect(readJson(dir, "raw", trials[0].id, "bounds.json").strangers.map(([name]) => name)).toContain(
+    "sha256sum",
+  );
+});
+
+test.each([
+  ["explain --link 100mbit,1gbit", /differ in "link"/],
+  ["explain --protocol h3,h3", /each protocol once/],
+  ["explain --rounds 2", /an interval needs 3/],
+  ["explain --rtt 1ms --jitter 5ms", /a jitter of 5 ms needs/],
+  ["knee --set link=1gbit", /--from and --to/],
+  ["knee --from 2gbit --to 1gbit", /"1gbit" is not above --from/],
+  ["knee --from fast", /--from: "fast"/],
+  ["knee --behind 0%", /--behind: "0%"/],
+  ["knee --protocol h3", /compares two protocols/],
+])("%s is refused", async (words, message) => {
+  expect(await quicgap(words)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+});
+
+test("a folder that holds anything is left alone", async () => {
+  const dir = newFolder();
+  writeFileSync(join(dir, "explain.json"), "mine");
+  expect(await quicgap("explain --out", dir)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/not empty/),
+  });
+});
