@@ -36,6 +36,8 @@ export const chromium: Client = {
         : ["Chromium ran in its container without a sandbox of its own, which AppArmor refuses."]),
     ],
   }),
+  // The same in its SETTINGS frame and its QUIC transport parameters. It never grows.
+  limits: () => ({ windowBytes: 6 * 2 ** 20 }),
   save: async (trial, urls, folder) => prepareDownloads(await launch(trial), urls, folder),
   openPage: async (trial, options) => (await launch(trial, options)).page,
 };

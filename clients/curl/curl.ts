@@ -93,6 +93,8 @@ export const curl: Client = {
     return { curl: `${/^curl (\S+)/.exec(text)?.[1]} (${libraries.join(", ").replaceAll("/", " ")})` };
   },
   disclose: () => ({}),
+  // Over both protocols it starts with a small window, and opens it to this once the response begins.
+  limits: () => ({ windowBytes: 10 * 2 ** 20 }),
   async save(trial, urls, folder) {
     await trial.receiver.writeFile(AUTHORITY_PATH, trial.lab.trust.authorityPem);
     const flows = urls.map((url, index) => prepare(trial, url, `${folder}/${index}`));

@@ -36,6 +36,8 @@ export const firefox: Client = {
       "Firefox ran headless, with a fresh profile for each trial. Unless a factor says otherwise, it was told each origin's protocol beforehand, and its fallback from HTTP/3 was off.",
     ],
   }),
+  // network.http.http2.pull-allowance and network.http.http3.max_stream_data.
+  limits: () => ({ windowBytes: 12 * 2 ** 20 }),
   save: async (trial, urls, folder) =>
     prepareDownloads(await launch(trial, { "browser.download.dir": folder }), urls),
   async openPage(trial, options) {
