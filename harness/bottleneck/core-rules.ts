@@ -12,6 +12,10 @@ const CLEAR_LEAD = 0.04;
 export const LEAST_JUDGED_MS = 150;
 /** Some work is done while round trips are waited for, so not all of that time can be left out. */
 const LEAST_WORKING_SHARE = 0.7;
+/** Server and emulator share a core. Within this of half each, neither is named. */
+const UNCLEAR_SPLIT = 0.04;
+const LEAST_OWN_SHARE = 0.35;
+const NOTABLE_SHARE = 0.1;
 const MUCH_TAKEN = 0.15;
 const LATE_SHARE_OF_RTT = 0.5;
 
@@ -59,22 +63,30 @@ function receiverVerdict({ bounds, cpu, packets, bodyBytes }: Signs, busy: numbe
   };
 }
 
-function senderVerdict({ bounds, cpu, link, bodyBytes }: Signs, busy: number): Bottleneck {
+function senderVerdict({ bounds, cpu, link, bodyBytes, durationMs }: Signs, busy: number): Bottleneck {
   const { share } = bounds.cores.sender;
   const emulatorMs = (link.emulator?.cpuUs ?? 0) / 1000;
   const figures = { senderMs: cpu.senderMs, emulatorMs, senderNsPerByte: (1e6 * cpu.senderMs) / bodyBytes };
   const isQuota = share !== undefined && cpu.senderMs / share > cpu.senderMs + emulatorMs;
-  if (isQuota || cpu.senderMs >= 2 * emulatorMs) {
+  const next = "Use a slower link, or a machine with more cores.";
+  if (!isQuota && cpu.senderMs + emulatorMs < LEAST_OWN_SHARE * durationMs) {
+    const reason = `the sender's core was ${percentOf(busy)} busy, but mostly in the kernel, which also runs the link`;
+    return unknown(reason, next, figures);
+  }
+  const emulatorShare = emulatorMs / (emulatorMs + cpu.senderMs);
+  const shared = `, and the link emulator had ${percentOf(emulatorShare)} of the work there`;
+  if (isQuota || emulatorShare <= 0.5 - UNCLEAR_SPLIT) {
     return {
       cause: "sender-cpu",
-      reason: isQuota ? `it used ${percentOf(busy)} of its quota` : `its core was ${percentOf(busy)} busy`,
+      reason: isQuota
+        ? `it used ${percentOf(busy)} of its quota`
+        : `its core was ${percentOf(busy)} busy${emulatorShare >= NOTABLE_SHARE ? shared : ""}`,
       figures,
       next: "--profile shows where its time goes, and `quicgap explain` tries the cures.",
     };
   }
-  const next = "Use a slower link, or a machine with more cores.";
-  const reason = `the sender's core was ${percentOf(busy)} busy, and the emulator had ${percentOf(emulatorMs / (emulatorMs + cpu.senderMs))} of the work there`;
-  return emulatorMs >= cpu.senderMs
+  const reason = `the sender's core was ${percentOf(busy)} busy${shared}`;
+  return emulatorShare >= 0.5 + UNCLEAR_SPLIT
     ? { cause: "emulator", reason, figures, next }
     : unknown(reason, next, figures);
 }

@@ -64,16 +64,17 @@ function answerOf({ sides }: Question, folder: string, run: Run, summary: Summar
       errors: [...new Set(run.trials.filter(of(name)).flatMap(({ error }) => error ?? []))],
     };
   });
+  const ofLast = measured.filter(of(sides.at(-1)?.name));
   return {
     folder,
     results,
-    verdicts: measured.filter(of(sides.at(-1)?.name)).flatMap(({ bottleneck }) => bottleneck ?? []),
+    verdicts: ofLast.flatMap(({ bottleneck }) => bottleneck ?? []),
     warnings: [
       ...run.header.environment.fidelityNotes,
       ...(run.header.setup.standIns ?? []),
       ...new Set(measured.flatMap(({ warnings }) => warnings)),
     ],
-    trialMs: mean(measured.map(({ elapsedMs }) => elapsedMs)),
+    trialMs: mean(ofLast.map(({ elapsedMs }) => elapsedMs)),
   };
 }
 

@@ -63,10 +63,11 @@ test("it lifts one limit after another until the link is the limit", async () =>
 
 test("a slow download is measured at a small size, which grows as it is cured, unless the user gave one", async () => {
   const { found } = await explained(layered);
-  // Four seconds at 25 and at 100 Mbit/s, and two seconds of the link, to two digits.
+  // Three seconds at 25 and at 100 Mbit/s, and two seconds of the link, to two digits.
   const sizesMb = [...found.steps, found.after].map(({ size }) => Number.parseFloat(size));
-  expect(Math.abs(sizesMb[0] - 12.5)).toBe(0.5);
-  expect(sizesMb.slice(1)).toEqual([50, 130]);
+  expect(sizesMb[0]).toBeCloseTo(9.4, 0);
+  expect(Math.abs(sizesMb[1] - 37.5)).toBe(0.5);
+  expect(sizesMb[2]).toBe(130);
   const { asked } = await explained(layered, { keepsSize: true });
   expect(new Set(asked.flatMap(({ sides }) => sides.map(({ sets }) => sets.size)))).toEqual(
     new Set(["100MB"]),

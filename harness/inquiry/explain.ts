@@ -122,6 +122,8 @@ async function search(asked: Case, first: Answer, firstSize: string): Promise<Se
       size = grown;
       const sides = protocolSides([protocol], { ...levelsOf(steps), size });
       latest = await ask({ name: `step-${number}-look`, title: "looking for the next limit", sides, rounds });
+      // The next limit may be one that a short transfer never met.
+      size = sizeAt(asked, lastOf(latest).goodputMbps);
     }
   }
 }

@@ -47,7 +47,7 @@ export interface Answer {
   /** Of the last side's trials. */
   readonly verdicts: readonly Bottleneck[];
   readonly warnings: readonly string[];
-  /** The mean time of a trial, with its set-up. */
+  /** The mean time of a trial of the last side, with its set-up. */
   readonly trialMs: number;
 }
 

@@ -8,7 +8,7 @@ const MOST_BYTES = 200e6;
 const FEWEST_ROUND_TRIPS = 60;
 const LARGEST_FILE_BYTES = 2e9;
 /** A trial that something holds back may take this many times as long as one that fills the link. */
-const PATIENCE = 2;
+const PATIENCE = 1.5;
 
 function fullMs(link: Link): number {
   return Math.max(AT_FULL_RATE_MS, FEWEST_ROUND_TRIPS * link.longestRttMs);

@@ -57,9 +57,13 @@ const udpBufferFactor: Factor<number> = {
     return [
       {
         level: canonicalBytes(bytes),
-        where: `sysctl.conf of the receiver; a client that sets its own size needs ${udpBufferLine(bytes)}`,
+        where: "sysctl.conf of the receiver",
         // The default is taken as it is, where what a socket asks for is doubled.
-        line: `${UDP_BUFFER_LIMITS.receive} = ${2 * bytes}\nnet.core.rmem_default = ${2 * bytes}`,
+        line: [
+          `${UDP_BUFFER_LIMITS.receive} = ${2 * bytes}`,
+          `net.core.rmem_default = ${2 * bytes}`,
+          `# A client that sets its own size needs: ${udpBufferLine(bytes)}`,
+        ].join("\n"),
       },
     ];
   },

@@ -74,7 +74,9 @@ export interface MachineLoad {
   /** By CPU. Stolen time went to a hypervisor's other guests. */
   readonly cores: Readonly<Record<string, { readonly idleMs: number; readonly stolenMs: number }>>;
   /** The processes that are no part of the lab, by id. */
-  readonly strangers: Readonly<Record<string, { readonly name: string; readonly cpuMs: number }>>;
+  readonly strangers: Readonly<
+    Record<string, { readonly name: string; readonly parent: string; readonly cpuMs: number }>
+  >;
 }
 
 /** The sender, the link and the receiver. */

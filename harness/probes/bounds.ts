@@ -24,14 +24,20 @@ export function strangersBetween(
   before: MachineLoad,
   after: MachineLoad,
 ): Pick<BoundsEvidence, "strangerMs" | "strangers"> {
-  const totalMs = ({ strangers }: MachineLoad): number =>
-    sum(Object.values(strangers).map(({ cpuMs }) => cpuMs));
-  const grown = Object.entries(after.strangers)
-    .map(([pid, { name, cpuMs }]) => [name, cpuMs - (before.strangers[pid]?.cpuMs ?? 0)] as const)
-    .filter(([, cpuMs]) => cpuMs > 0);
+  const grownMs = new Map(Object.entries(after.strangers).map(([pid, { cpuMs }]) => [pid, cpuMs]));
+  // A process that ends hands all its time to its parent, also what it used before the trial.
+  const heirOf = (pid: string): string => {
+    const parent = before.strangers[pid]?.parent;
+    return pid in after.strangers || parent === undefined ? pid : heirOf(parent);
+  };
+  for (const [pid, { cpuMs }] of Object.entries(before.strangers))
+    grownMs.set(heirOf(pid), (grownMs.get(heirOf(pid)) ?? 0) - cpuMs);
+  const grown = [...grownMs]
+    .filter(([, cpuMs]) => cpuMs > 0)
+    .map(([pid, cpuMs]) => [after.strangers[pid]?.name ?? pid, cpuMs] as const);
   return {
-    // A process that ends hands all its time to its parent, so only the total's growth is time of this trial.
-    strangerMs: Math.max(0, totalMs(after) - totalMs(before)),
+    // An orphan's time goes to another process than its parent, which only the sum makes up for.
+    strangerMs: Math.max(0, sum([...grownMs.values()])),
     strangers: grown.sort((a, b) => b[1] - a[1]).slice(0, NAMED_STRANGERS),
   };
 }

@@ -54,6 +54,6 @@ export function readMachineLoad(): MachineLoad {
     pid === String(process.pid) || (processes.has(pid) && isOwn(processes.get(pid)?.parent ?? ""));
   const strangers = [...processes]
     .filter(([pid, { isKernel }]) => !isKernel && !isOwn(pid))
-    .map(([pid, { name, cpuMs }]) => [pid, { name, cpuMs }] as const);
+    .map(([pid, { name, parent, cpuMs }]) => [pid, { name, parent, cpuMs }] as const);
   return { timeMs, cores, strangers: Object.fromEntries(strangers) };
 }
