@@ -6,8 +6,10 @@ export interface Remedy extends Cure {
   readonly factor: string;
 }
 
+type Suspect = Pick<Bottleneck, "cause" | "kind">;
+
 /** What is worth trying where the evidence names no cause. */
-const SUSPECTS: readonly Pick<Bottleneck, "cause" | "kind">[] = [
+const SUSPECTS: readonly Suspect[] = [
   { cause: "receiver-cpu" },
   { cause: "sender-cpu" },
   { cause: "flow-control", kind: "sender" },
@@ -21,7 +23,9 @@ export function nameOf({ factor, level }: Remedy): string {
 /** The cures that factors declare for these verdicts, and that the cell can take. */
 export function remediesFor(schema: Schema, settings: Levels, verdicts: readonly Bottleneck[]): Remedy[] {
   const known = verdicts.filter(({ cause }) => cause !== "unknown");
-  const guessed = 2 * known.length > verdicts.length ? [] : SUSPECTS;
+  const guessed: Suspect[] = 2 * known.length > verdicts.length ? [] : [...SUSPECTS];
+  // The emulator shares the server's core, and what spares the one often spares the other.
+  if (known.some(({ cause }) => cause === "emulator")) guessed.push({ cause: "sender-cpu" });
   const limits = [...known, ...guessed.map((each) => ({ ...each, reason: "", figures: {}, next: "" }))];
   const remedies = schema.factors
     .filter(({ only }) => only?.holds(settings) ?? true)

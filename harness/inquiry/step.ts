@@ -8,11 +8,11 @@ export const FEWEST_ROUNDS = 3;
 const MOST_CONFIRMING_ROUNDS = 8;
 /** A cure that gains less is not worth a line of configuration. */
 const LEAST_GAIN = 1.02;
-/** The best of many is often only the luckiest, so the runner-up gets a chance too. */
-const MOST_CONFIRMED = 2;
+/** The best of many is often only the luckiest, and one bad trial can hide a real gain. */
+const MOST_CONFIRMATIONS = 2;
 
 export interface Tried extends Remedy, Omit<Result, "name"> {
-  /** On fresh rounds. Present for those that did best. */
+  /** The latest, on fresh rounds. Present for those that did best. */
   readonly confirmation?: { readonly folder: string; readonly gain: Gain | null };
 }
 
@@ -37,6 +37,16 @@ export function roundsToConfirm({ n, ratio, ci95 }: Gain): number {
     if ((1.5 * criticalT(0.05, rounds - 1) * deviation) / Math.sqrt(rounds) < Math.log(ratio)) return rounds;
   }
   return MOST_CONFIRMING_ROUNDS;
+}
+
+/** By the latest measurement of each. */
+function mostPromising(cures: readonly Tried[]): { cure: Tried; gain: Gain } | undefined {
+  return cures
+    .flatMap((cure) => {
+      const { gain } = cure.confirmation ?? cure;
+      return gain !== null && gain.ratio >= LEAST_GAIN && cure.errors.length === 0 ? [{ cure, gain }] : [];
+    })
+    .sort((a, b) => b.gain.ratio - a.gain.ratio)[0];
 }
 
 export interface Attempt {
@@ -78,10 +88,12 @@ export async function takeStep(ask: Ask, attempt: Attempt): Promise<{ step: Step
     cures,
   };
 
-  for (const [index, cure] of cures.slice(0, MOST_CONFIRMED).entries()) {
-    if (cure.gain === null || cure.gain.ratio < LEAST_GAIN || cure.errors.length > 0) continue;
-    const rounds = Math.max(attempt.rounds, roundsToConfirm(cure.gain));
-    if (index > 0 && !attempt.hasTimeFor(2 * rounds)) break;
+  for (let count = 0; count < MOST_CONFIRMATIONS; count++) {
+    const best = mostPromising(cures);
+    if (best === undefined) break;
+    const { cure } = best;
+    const rounds = Math.max(attempt.rounds, roundsToConfirm(best.gain));
+    if (count > 0 && !attempt.hasTimeFor(2 * rounds)) break;
     const after = await ask({
       name: `step-${number}-confirm`,
       title: `step ${number}: confirming ${nameOf(cure)}`,
@@ -89,7 +101,7 @@ export async function takeStep(ask: Ask, attempt: Attempt): Promise<{ step: Step
       rounds,
     });
     const { gain, errors } = lastOf(after);
-    cures[index] = { ...cure, confirmation: { folder: after.folder, gain } };
+    cures[cures.indexOf(cure)] = { ...cure, errors, confirmation: { folder: after.folder, gain } };
     if (gain?.ci95 && gain.ci95[0] > 1 && gain.ratio >= LEAST_GAIN && errors.length === 0) {
       const { factor, level, where, line } = cure;
       return { step: { ...step, kept: { factor, level, where, line } }, after };
