@@ -1,17 +1,22 @@
 import type { Client } from "../../harness/trial/client.js";
+import type { WithFamilies } from "../../harness/trial/own-families.js";
 import { versionText } from "../../harness/trial/version.js";
+import { ackOptionsFactor } from "./ack-options.js";
+import { NETWORK_PROCESS } from "./command-lines.js";
 import { prepareDownloads } from "./downloads.js";
+import { flagFamily } from "./extra-flags.js";
 import { buildFactor, buildOf, canSandbox, launch, QUOTA_FLAG } from "./launch.js";
-import { udpGroFactor } from "./udp-gro.js";
+import { batchedReadsFactor, udpGroFactor } from "./udp-gro.js";
 
-export const chromium: Client = {
+export const chromium: Client & WithFamilies = {
   name: "chromium",
   help: "Debian's Chromium, headless, through Puppeteer",
-  factors: [buildFactor, udpGroFactor],
+  factors: [buildFactor, udpGroFactor, batchedReadsFactor, ackOptionsFactor],
+  families: [flagFamily],
   protocols: ["h2", "h3"],
   startMs: 1500,
   quietMs: 200,
-  networkProcess: /--utility-sub-type=network\.mojom\.NetworkService/,
+  networkProcess: NETWORK_PROCESS,
   hasDevTools: true,
   media: {
     codecs: ["avc1", "avc3", "vp8", "vp9", "vp09", "av01", "mp4a", "opus", "vorbis", "flac"],

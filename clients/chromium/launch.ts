@@ -6,9 +6,13 @@ import { type Factor, type Levels, settingOf } from "../../harness/study/factor.
 import { choiceFactor } from "../../harness/study/factor-kinds.js";
 import { baseLayer, type Layer } from "../../harness/toolbox/layer.js";
 import { LARGE_MEDIA_QUOTA_MIB, type PageOptions } from "../../harness/trial/client.js";
+import { confirmFamily } from "../../harness/trial/own-families.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import { attach } from "../browser/connection.js";
-import { udpGroFlags } from "./udp-gro.js";
+import { ackFlags } from "./ack-options.js";
+import { saveCommandLines } from "./command-lines.js";
+import { extraFlags, flagFamily, withListsJoined } from "./extra-flags.js";
+import { readFlags } from "./udp-gro.js";
 
 const FOLDER = `${SCRATCH}/chromium`;
 export const QUOTA_FLAG = `--mse-video-buffer-size-limit-mb=${LARGE_MEDIA_QUOTA_MIB}`;
@@ -87,9 +91,9 @@ export async function launch(
   const { defaultArgs } = await import("puppeteer-core");
   const { PipeTransport } = await import("puppeteer-core/internal/node/PipeTransport.js");
   const { layer, binary, headless } = buildOf(trial.settings);
-  const args = [
+  const chosen = [...readFlags(trial.settings), ...ackFlags(trial.settings), ...extraFlags(trial.settings)];
+  const args = withListsJoined([
     ...networkFlags(trial, options),
-    ...udpGroFlags(trial.settings),
     ...(options.largeMediaQuota ? [QUOTA_FLAG] : []),
     ...(options.sharesProcess ? ["--disable-site-isolation-trials"] : []),
     "--remote-debugging-pipe",
@@ -97,8 +101,9 @@ export async function launch(
     ...(canSandbox() ? [] : ["--no-sandbox"]),
     // The lab's addresses are private ones, which a page may otherwise not fetch from.
     "--disable-features=LocalNetworkAccessChecks",
+    ...chosen,
     "about:blank",
-  ];
+  ]);
   await trial.receiver.makeFolder(FOLDER);
   const started = trial.receiver.start({
     name: "chromium",
@@ -112,5 +117,8 @@ export async function launch(
   started.stdout.resume();
   const [commands, replies] = started.pipes;
   if (commands === undefined || replies === undefined) throw new Error("chromium has no pipes");
-  return attach(new PipeTransport(commands, replies), "cdp");
+  const attached = await attach(new PipeTransport(commands, replies), "cdp");
+  if (chosen.length > 0) await saveCommandLines(trial);
+  confirmFamily(trial, flagFamily);
+  return attached;
 }

@@ -1,8 +1,29 @@
+import type { Bottleneck } from "../../harness/bottleneck/cause.js";
 import { trainsEffect } from "../../harness/probes/udp-trains.js";
-import { type Factor, type Levels, optionalSettingOf } from "../../harness/study/factor.js";
+import type { Evidence } from "../../harness/results/evidence.js";
+import type { Cure, Effect, Factor, Levels } from "../../harness/study/factor.js";
 import { choiceFactor } from "../../harness/study/factor-kinds.js";
+import { listEffect } from "./command-lines.js";
 
-const ON_FLAG = "--enable-features=QuicUseReadMultiple,EnableUdpGro";
+const READ_MULTIPLE = "QuicUseReadMultiple";
+const GRO = "EnableUdpGro";
+
+/** The cure, where Chromium's work on QUIC's packets is the limit. */
+export function cpuCure(settings: Levels, { cause }: Bottleneck, level: string, line: string): Cure[] {
+  const helps = settings.client === "chromium" && settings.protocol === "h3" && cause === "receiver-cpu";
+  return helps ? [{ level, where: "Chromium's command line", line }] : [];
+}
+
+function listFor(level: string): string {
+  return level === "on" ? "enable-features" : "disable-features";
+}
+
+function featureEffect(evidence: Evidence, feature: string, level = "off"): Effect {
+  // Chromium disables a feature that is in both lists.
+  const disabled = listEffect(evidence, listFor("off"), [feature]);
+  if (level === "off") return disabled;
+  return disabled.holds ? { ...disabled, holds: false } : listEffect(evidence, listFor("on"), [feature]);
+}
 
 export const udpGroFactor: Factor<"on" | "off"> = {
   ...choiceFactor({
@@ -11,23 +32,43 @@ export const udpGroFactor: Factor<"on" | "off"> = {
     choices: { on: "UDP GRO on", off: "UDP GRO off" },
     defaults: [],
   }),
-  effect: (settings, evidence) =>
-    settings.protocol === "h3" ? trainsEffect(evidence, "receiver", isOn(settings)) : undefined,
-  cures: (settings, { cause }) =>
-    settings.client === "chromium" &&
-    settings.protocol === "h3" &&
-    cause === "receiver-cpu" &&
-    !isOn(settings)
-      ? [{ level: "on", where: "Chromium's command line", line: ON_FLAG }]
-      : [],
+  effect(settings, evidence) {
+    if (settings.protocol !== "h3") return undefined;
+    const level = settings[udpGroFactor.name];
+    return trainsEffect(evidence, "receiver", level === "on") ?? featureEffect(evidence, GRO, level);
+  },
+  cures: (settings, bottleneck) =>
+    settings[udpGroFactor.name] === "on" || settings[batchedReadsFactor.name] === "off"
+      ? []
+      : cpuCure(settings, bottleneck, "on", `--enable-features=${READ_MULTIPLE},${GRO}`),
 };
 
-function isOn(settings: Levels): boolean {
-  return optionalSettingOf(settings, udpGroFactor) === "on";
-}
+export const batchedReadsFactor: Factor<"on" | "off"> = {
+  ...choiceFactor({
+    name: "chromium.batchedReads",
+    help: "whether Chromium reads many of QUIC's packets in one system call",
+    choices: { on: "batched reads on", off: "batched reads off" },
+    defaults: [],
+  }),
+  unsupported: (settings) =>
+    settings[batchedReadsFactor.name] === "off" && settings[udpGroFactor.name] === "on"
+      ? "Chromium uses UDP GRO only with batched reads"
+      : undefined,
+  effect: (settings, evidence) =>
+    settings.protocol === "h3"
+      ? featureEffect(evidence, READ_MULTIPLE, settings[batchedReadsFactor.name])
+      : undefined,
+  cures: (settings, bottleneck) =>
+    settings[batchedReadsFactor.name] === "on" || settings[udpGroFactor.name] === "on"
+      ? []
+      : cpuCure(settings, bottleneck, "on", `--enable-features=${READ_MULTIPLE}`),
+};
 
-/** Puppeteer merges these lists of features with its own and the others given. */
-export function udpGroFlags(settings: Levels): string[] {
-  if (settings[udpGroFactor.name] === undefined) return [];
-  return [isOn(settings) ? ON_FLAG : "--disable-features=QuicUseReadMultiple,EnableUdpGro"];
+export function readFlags(settings: Levels): string[] {
+  const gro = settings[udpGroFactor.name];
+  const batched = settings[batchedReadsFactor.name] ?? gro;
+  return [
+    ...(batched ? [`--${listFor(batched)}=${READ_MULTIPLE}`] : []),
+    ...(gro ? [`--${listFor(gro)}=${GRO}`] : []),
+  ];
 }

@@ -1,6 +1,8 @@
 import { type Client, LARGE_MEDIA_QUOTA_MIB } from "../../harness/trial/client.js";
+import type { WithFamilies } from "../../harness/trial/own-families.js";
 import { versionText } from "../../harness/trial/version.js";
 import { prepareDownloads } from "./downloads.js";
+import { batchedReadsFactor, limits, preferenceFamily } from "./factors.js";
 import { BINARY, launch, layer } from "./launch.js";
 import { DISCOVERING, ONE_PROCESS, preferenceLines } from "./preferences.js";
 import { privileged } from "./privileged.js";
@@ -8,10 +10,11 @@ import { privileged } from "./privileged.js";
 const HANG_UP = '() => Services.obs.notifyObservers(null, "net:cancel-all-connections")';
 const LARGE_QUOTA = { "media.mediasource.eviction_threshold.video": LARGE_MEDIA_QUOTA_MIB * 2 ** 20 };
 
-export const firefox: Client = {
+export const firefox: Client & WithFamilies = {
   name: "firefox",
   help: "Debian's Firefox ESR, headless, through Puppeteer",
-  factors: [],
+  factors: [batchedReadsFactor],
+  families: [preferenceFamily],
   protocols: ["h2", "h3"],
   startMs: 12_000,
   quietMs: 1000,
@@ -36,8 +39,7 @@ export const firefox: Client = {
       "Firefox ran headless, with a fresh profile for each trial. Unless a factor says otherwise, it was told each origin's protocol beforehand, and its fallback from HTTP/3 was off.",
     ],
   }),
-  // network.http.http2.pull-allowance and network.http.http3.max_stream_data.
-  limits: () => ({ windowBytes: 12 * 2 ** 20 }),
+  limits,
   save: async (trial, urls, folder) =>
     prepareDownloads(await launch(trial, { "browser.download.dir": folder }), urls),
   async openPage(trial, options) {

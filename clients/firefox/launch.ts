@@ -7,7 +7,9 @@ import { baseLayer, type Layer } from "../../harness/toolbox/layer.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import { attach } from "../browser/connection.js";
 import { type BidiSession, openBidi } from "./bidi.js";
+import { chosenPreferences } from "./factors.js";
 import { type Preferences, userPreferences } from "./preferences.js";
+import { readBack } from "./read-back.js";
 
 export const BINARY = "/usr/lib/firefox-esr/firefox-esr";
 export const layer: Layer = { name: "firefox", title: "Firefox ESR", parent: baseLayer, diskBytes: 1000e6 };
@@ -33,7 +35,11 @@ export async function launch(
   trial: TrialContext,
   preferences: Preferences,
 ): Promise<{ page: Page; bidi: BidiSession }> {
-  await createProfile(trial, { "browser.download.dir": FOLDER, ...preferences });
+  await createProfile(trial, {
+    "browser.download.dir": FOLDER,
+    ...preferences,
+    ...chosenPreferences(trial.settings),
+  });
   const started = trial.receiver.start({
     name: "firefox",
     account: "receiver",
@@ -51,5 +57,7 @@ export async function launch(
   let port: string | undefined;
   while (port === undefined) port = /BiDi listening on ws:\S+:(\d+)/.exec(await nextLine())?.[1];
   const bidi = await openBidi(trial.receiver.connect(Number(port)), Number(port));
-  return { bidi, page: (await attach(bidi.transport, "webDriverBiDi")).page };
+  const { page } = await attach(bidi.transport, "webDriverBiDi");
+  await readBack(trial, bidi);
+  return { bidi, page };
 }

@@ -5,10 +5,11 @@ import { linkSourceFactors } from "../lab/link-factor.js";
 import { protocolFactor, protocolLabel } from "../lab/protocol.js";
 import { tuningFactor } from "../lab/tuning.js";
 import type { Probe } from "../probes/probe.js";
-import { type Factor, type Levels, settingOf } from "../study/factor.js";
+import { type Factor, type FactorFamily, type Levels, settingOf } from "../study/factor.js";
 import { choiceFactor } from "../study/factor-kinds.js";
 import type { Schema } from "../study/study.js";
 import type { Client } from "./client.js";
+import { familiesOf } from "./own-families.js";
 import type { Program } from "./plugin.js";
 import type { Server } from "./server.js";
 import type { Workload } from "./workload.js";
@@ -50,11 +51,20 @@ function restricted(factor: Factor, condition: NonNullable<Factor["only"]>): Fac
   };
 }
 
+function owned(factor: Factor, role: string, { name }: Program): Factor {
+  return restricted(factor, { needs: `the ${role} ${name}`, holds: (settings) => settings[role] === name });
+}
+
 function ownFactors(role: string, programs: readonly Program[]): Factor[] {
-  return programs.flatMap(({ name, factors }) =>
-    factors.map((factor) =>
-      restricted(factor, { needs: `the ${role} ${name}`, holds: (settings) => settings[role] === name }),
-    ),
+  return programs.flatMap((program) => program.factors.map((factor) => owned(factor, role, program)));
+}
+
+function ownFamilies(role: string, programs: readonly Program[]): FactorFamily[] {
+  return programs.flatMap((program) =>
+    familiesOf(program).map((family) => ({
+      ...family,
+      factor: (name: string) => owned(family.factor(name), role, program),
+    })),
   );
 }
 
@@ -77,13 +87,14 @@ export function schemaOf(catalog: Catalog): Schema {
     ...ownFactors("client", clients),
     ...ownFactors("server", servers),
   ];
+  const families = [...(workload.families ?? []), ...ownFamilies("client", clients)];
   return {
     workload: workload.name,
     help: workload.help,
     defaultCompare: protocolFactor.name,
     factors,
     ...(workload.across && { across: workload.across }),
-    ...(workload.families && { families: workload.families }),
+    ...(families.length > 0 && { families }),
     metrics: [...workload.metrics, ...probes.flatMap((probe) => (probe.purpose ? [] : probe.metrics))].map(
       (metric) =>
         workload.prominent && !workload.metrics.includes(metric)
