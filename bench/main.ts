@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { columns } from "../cli/output.js";
 import { messageOf } from "../harness/errors.js";
 import { betweenTrials, receiverCores } from "./between-trials.js";
+import { captureMemory, captureSpeed } from "./capture.js";
 import type { Benchmark } from "./figure.js";
 import { harImport } from "./har-import.js";
 import { largeReport } from "./large-report.js";
@@ -38,6 +39,8 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   "web-overhead": webOverhead,
   "har-import": harImport,
   "mirror-serving": mirrorServing,
+  "capture-speed": captureSpeed,
+  "capture-memory": captureMemory,
   planted: plantedCases,
 };
 

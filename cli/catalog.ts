@@ -3,6 +3,7 @@ import { curl } from "../clients/curl/curl.js";
 import { firefox } from "../clients/firefox/firefox.js";
 import { InputError } from "../harness/errors.js";
 import { boundsProbe } from "../harness/probes/bounds.js";
+import { captureProbe } from "../harness/probes/capture.js";
 import { cpuProbe } from "../harness/probes/cpu.js";
 import { linkProbe } from "../harness/probes/link.js";
 import { packetProbe } from "../harness/probes/packets.js";
@@ -30,6 +31,7 @@ const probes: readonly Probe[] = [
   linkProbe,
   tcpWindowProbe,
   boundsProbe,
+  captureProbe,
   profileProbe,
   readBackProbe,
 ];

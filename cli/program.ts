@@ -5,6 +5,7 @@ import { schemaOf } from "../harness/trial/catalog.js";
 import { catalogs } from "./catalog.js";
 import type { CalibrateFlags } from "./commands/calibrate.js";
 import { addInquiryCommands } from "./inquiry-program.js";
+import type { CaptureFlags } from "./commands/capture.js";
 import { addSiteCommands } from "./site-program.js";
 import { addFactorFlags, addStudyFlags, factorFlagsOf, type StudyCommandFlags } from "./study-flags.js";
 import { addTraceCommands } from "./trace-program.js";
@@ -73,6 +74,18 @@ export function createProgram(): Command {
     );
 
   addInquiryCommands(program, JSON_HELP);
+
+  program
+    .command("capture")
+    .description("read packet RTT and ACK figures from a pcap or pcapng file, for TCP and QUIC")
+    .argument("<file>", "a capture taken at the sender, or - for standard input")
+    .option("--keylog <file>", "the TLS keys that SSLKEYLOGFILE wrote, which QUIC's figures need")
+    .option("--mss <bytes>", "the payload of a full TCP packet, for a capture that lacks the handshake")
+    .option("--json", JSON_HELP)
+    .action(async (file: string, flags: CaptureFlags) =>
+      (await import("./commands/capture.js")).captureCommand(file, flags),
+    );
+
   addTraceCommands(program, JSON_HELP);
   addSiteCommands(program, JSON_HELP);
 
@@ -106,7 +119,7 @@ export function createProgram(): Command {
     .command("setup")
     .description("build the toolbox now, rather than when a study first needs it")
     .argument("[programs...]", "clients and servers; by default what `study first-look` needs")
-    .option("--all", "every client and server, in every build")
+    .option("--all", "every client and server, in every build, and what --capture and --profile need")
     .option("--json", JSON_HELP)
     .action(async (names: string[], flags: JsonFlag & { all?: boolean }) =>
       (await import("./commands/setup.js")).setupCommand(names, flags),

@@ -16,7 +16,7 @@ export function defaultLayerOf(program: Program): Layer {
   return program.layer(defaultSettings(program));
 }
 
-/** Those of the lab, of the workloads, and of every program under each choice of each of its own factors. */
+/** Those of the lab, of the workloads and probes, and of every program under each choice of each of its own factors. */
 export function allLayers(): Layer[] {
   const variants = programs.flatMap((program) => [
     defaultLayerOf(program),
@@ -25,5 +25,6 @@ export function allLayers(): Layer[] {
     ),
   ]);
   const ofWorkloads = catalogs.flatMap(({ workload }) => workload.layers?.({}) ?? []);
-  return [...new Set([...LAB_LAYERS, ...variants, ...ofWorkloads, recorderLayer])];
+  const ofProbes = catalogs.flatMap(({ probes }) => probes.flatMap(({ layer }) => layer ?? []));
+  return [...new Set([...LAB_LAYERS, ...variants, ...ofWorkloads, ...ofProbes, recorderLayer])];
 }

@@ -1,5 +1,6 @@
 import type { Duplex } from "node:stream";
 import type { Process } from "../process.js";
+import type { HeldFile } from "../results/evidence.js";
 import type { Entry } from "../toolbox/container.js";
 
 /** Decides a process's cores, and who pays for its CPU time. */
@@ -59,6 +60,8 @@ export interface Host {
   makeFolder(path: string): Promise<void>;
   /** Undefined if there is no such file. */
   readFile(path: string): Promise<string | undefined>;
+  /** For a file too large to read: it outlasts `reset`, until it is disposed of. */
+  holdFile(path: string): Promise<HeldFile>;
   /** A file of the host's `/proc/net`. */
   readNetworkCounters(name: string): Promise<string>;
   /** A TCP connection to the host's own loopback address. */

@@ -2,7 +2,9 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../errors.js";
 import { roughBytes } from "../rough.js";
-import type { Cell } from "../study/factor.js";
+import { captureBytes } from "../capture/tcpdump.js";
+import { protocolFactor } from "../lab/protocol.js";
+import { type Cell, settingOf } from "../study/factor.js";
 import { extraPurposesOf } from "../study/purposes.js";
 import { cacheHome, cachePath, freeDiskBytes, nearestExisting } from "../toolbox/cache.js";
 import { programsOf } from "../trial/catalog.js";
@@ -30,6 +32,16 @@ export function estimateTrialMs({ catalog }: Job, { settings }: Cell): number {
   return catalog.workload.estimateMs(settings) + programsOf(catalog, settings).client.startMs;
 }
 
+/** What is served stands for what is sent, which for a download it is. */
+function capturesBytes({ study, plan, catalog }: Job): number {
+  if (!study.capture) return 0;
+  return sum(
+    plan.cells.map(({ settings }) =>
+      captureBytes(settingOf(settings, protocolFactor), catalog.workload.contentBytes([settings])),
+    ),
+  );
+}
+
 export function estimate(job: Job): Estimate {
   const { study, plan, catalog } = job;
   const roundMs = sum(plan.cells.map((cell) => estimateTrialMs(job, cell)));
@@ -45,6 +57,7 @@ export function estimate(job: Job): Estimate {
     resultBytes:
       REPORT_BYTES +
       extraCount * EXTRA_TRIAL_BYTES +
+      capturesBytes(job) +
       rounds *
         sum(
           plan.cells.map(

@@ -1,3 +1,4 @@
+import { keyLogEnvironment } from "../capture/key-log.js";
 import { MachineError, messageOf } from "../errors.js";
 import type { Lab } from "../lab/lab.js";
 import { planLink } from "../lab/link-plan.js";
@@ -49,7 +50,7 @@ async function enter(
     lab,
     link,
     sender: trialHost(lab.sender, scope),
-    receiver: trialHost(lab.receiver, scope, receiverEnvironment(settings)),
+    receiver: trialHost(lab.receiver, scope, { ...receiverEnvironment(settings), ...keyLogEnvironment(purpose) }),
     origins: await lab.origins(catalog.workload.origins(settings, contentFolder)),
     evidence: scope.evidence,
     // About fifty samples, but never so many that taking them loads the sender's core.

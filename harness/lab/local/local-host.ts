@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, copyFileSync, fstatSync, openSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Duplex } from "node:stream";
 import { codeOf } from "../../errors.js";
 import { type LocalProcess, lineReader, outputOf, spawnLocal } from "../../process.js";
+import type { HeldFile } from "../../results/evidence.js";
 import { enterLayer } from "../../toolbox/container.js";
 import { baseLayer, layerPath, NATIVE_PREFIX, nativeLayer } from "../../toolbox/layer.js";
 import {
@@ -84,6 +85,15 @@ export class LocalHost implements Host {
       if (codeOf(error) === "ENOENT") return undefined;
       throw error;
     }
+  }
+
+  async holdFile(path: string): Promise<HeldFile> {
+    const descriptor = openSync(this.fromOutside(path), "r");
+    return {
+      sizeBytes: fstatSync(descriptor).size,
+      copyTo: (target) => copyFileSync(`/proc/self/fd/${descriptor}`, target),
+      [Symbol.dispose]: () => closeSync(descriptor),
+    };
   }
 
   async readNetworkCounters(name: string): Promise<string> {

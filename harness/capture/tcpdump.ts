@@ -1,0 +1,107 @@
+import { freemem } from "node:os";
+import { type Host, SCRATCH } from "../lab/host.js";
+import { type Protocol, protocolFactor } from "../lab/protocol.js";
+import { describeExit, lineReader } from "../process.js";
+import { roughBytes } from "../rough.js";
+import { settingOf } from "../study/factor.js";
+import type { TrialContext } from "../trial/plugin.js";
+import { pollFor } from "../waiting.js";
+import { tcpdumpLayer } from "./layers.js";
+
+export const PCAP_PATH = `${SCRATCH}/capture.pcap`;
+/** A capture is in RAM until its trial is over. */
+const MOST_CAPTURE_BYTES = 2e9;
+
+/** TCP's figures need its headers alone, and this has room for the ServerHello's cipher too. */
+const SNAP_BYTES: Readonly<Record<Protocol, number>> = { h2: 256, h3: 262_144 };
+const BUFFER_KIB: Readonly<Record<Protocol, number>> = { h2: 64 * 1024, h3: 256 * 1024 };
+/** The kernel hands over a part-filled buffer after a second or two. */
+const DRAIN_LIMIT_MS = 20_000;
+const KILLED_FOR_SIZE = 128 + 25;
+
+// A host gives pipes and no signals. Each line asks for the counts, and the end of input ends tcpdump.
+const RELAY = `(while read -r _; do kill -USR1 $$; done; kill $$) <&3 >/dev/null 2>&1 & exec "$@"`;
+
+/** About how large the capture of a transfer is. TCP's is largest where each packet is a record. */
+export function captureBytes(protocol: Protocol, bodyBytes: number): number {
+  return Math.min(MOST_CAPTURE_BYTES, bodyBytes * { h2: 0.22, h3: 1.1 }[protocol]);
+}
+
+interface DumpCounts {
+  readonly captured: number;
+  /** By the kernel, the dropped ones included. */
+  readonly received: number;
+  readonly dropped: number;
+}
+
+/** From the line with which tcpdump answers SIGUSR1. */
+function parseCounts(line: string): DumpCounts | undefined {
+  const found = /(\d+) packets? captured, (\d+) packets? received by filter, (\d+) packets? dropped/.exec(line);
+  if (found === null) return undefined;
+  return { captured: Number(found[1]), received: Number(found[2]), dropped: Number(found[3]) };
+}
+
+async function deviceOf(host: Host): Promise<string> {
+  const device = /^(\S+)\t0{8}\t/m.exec(await host.readNetworkCounters("route"))?.[1];
+  if (device === undefined) throw new Error("the sender has no default route");
+  return device;
+}
+
+export interface Dump {
+  /** Ends it once all that has passed the device so far is in the file. Gives how many packets are not. */
+  finish(): Promise<number>;
+}
+
+/** Captures all that passes the sender's device, into `PCAP_PATH`. Returns once it does. */
+export async function startDump({ sender, settings }: TrialContext): Promise<Dump> {
+  const protocol = settingOf(settings, protocolFactor);
+  const limitBytes = Math.floor(Math.min(MOST_CAPTURE_BYTES, freemem() / 2));
+  const tcpdump = sender.start({
+    name: "tcpdump",
+    account: "harness",
+    layer: tcpdumpLayer,
+    privileged: true,
+    pipes: 1,
+    argv: [
+      ...["sh", "-c", RELAY, "sh", "prlimit", `--fsize=${limitBytes}`, "--core=0"],
+      ...["tcpdump", "-i", await deviceOf(sender), "-n", "--no-promiscuous-mode", "-Z", "root"],
+      ...["-B", String(BUFFER_KIB[protocol]), "-s", String(SNAP_BYTES[protocol])],
+      ...["--time-stamp-precision=nano", "-w", PCAP_PATH],
+    ],
+  });
+  tcpdump.stdout.resume();
+  const [control] = tcpdump.pipes;
+  if (control === undefined) throw new Error("tcpdump has no pipe");
+  control.resume();
+  const nextLine = lineReader("tcpdump", tcpdump, tcpdump.stderr);
+  while (!(await nextLine()).includes("listening on"));
+
+  const counts = async (): Promise<DumpCounts> => {
+    control.write("\n");
+    for (;;) {
+      const said = parseCounts(await nextLine());
+      if (said !== undefined) return said;
+    }
+  };
+  const drain = async (): Promise<number> => {
+    const { received, dropped } = await counts();
+    const isDrained = await pollFor(
+      async () => ((await counts()).captured + dropped >= received ? true : undefined),
+      DRAIN_LIMIT_MS,
+    );
+    if (!isDrained) throw new Error("tcpdump did not write all that it had captured");
+    return dropped;
+  };
+  return {
+    async finish() {
+      const draining = drain();
+      await draining.catch(() => {});
+      control.end();
+      const status = await tcpdump.exited;
+      if (status === KILLED_FOR_SIZE)
+        throw new Error(`the capture outgrew ${roughBytes(limitBytes)}; try a shorter trial`);
+      if (status !== 0) throw new Error(describeExit("tcpdump", status, tcpdump.log()));
+      return draining;
+    },
+  };
+}
