@@ -51,7 +51,8 @@ async function againstTshark(path: string, transport: Transport): Promise<Figure
 export const captureSpeed: Benchmark = async (folder) => {
   await buildBothReaders();
   const dir = join(folder, "run");
-  const flags = "--size 100MB --link 500mbit --rtt 2ms --loss 0.01% --offloads off --rounds 1 --capture".split(" ");
+  const flags =
+    "--size 100MB --link 500mbit --rtt 2ms --loss 0.01% --offloads off --rounds 1 --capture".split(" ");
   await timed([process.execPath, QUICGAP, "download", ...flags, "--out", dir]);
   const figures: Figure[] = [];
   for (const { id, factors } of readRun(dir).trials.filter(({ purpose }) => purpose === "capture")) {
@@ -77,7 +78,12 @@ export const captureMemory: Benchmark = async (folder) => {
   const rtt = (JSON.parse(await output) as Findings).totals.quic?.packetRttMs;
   const packets = burstCount * SYNTHETIC.burstPackets;
   return [
-    under(`peak memory for ${STREAMED_BYTES / 1e9} GB of one QUIC connection`, (peakKib * 1024) / 1e6, 200, "MB"),
+    under(
+      `peak memory for ${STREAMED_BYTES / 1e9} GB of one QUIC connection`,
+      (peakKib * 1024) / 1e6,
+      200,
+      "MB",
+    ),
     {
       what: "its packets that were matched with their ACK",
       measured: `${rtt?.count ?? 0}, after ${rtt?.mean.toPrecision(3)} ms`,

@@ -14,7 +14,10 @@ const TAG_BYTES = 16;
 const NUMBER_BYTES = 4;
 
 export const SYNTHETIC_KEYS = (["client", "server"] as const)
-  .map((end) => `${end.toUpperCase()}_TRAFFIC_SECRET_0 ${CLIENT_RANDOM.toString("hex")} ${SECRETS[end].toString("hex")}\n`)
+  .map(
+    (end) =>
+      `${end.toUpperCase()}_TRAFFIC_SECRET_0 ${CLIENT_RANDOM.toString("hex")} ${SECRETS[end].toString("hex")}\n`,
+  )
   .join("");
 
 function hex(text: string): Buffer {
@@ -91,7 +94,11 @@ export function* syntheticCapture(burstCount: number): Generator<Buffer> {
   const stream = Buffer.concat([hex("0c 00")], packetBytes - toClient.length - TAG_BYTES);
   const ack = Buffer.concat([hex("02")], 19);
   const lag = Math.floor(packetRttMs);
-  let parts = [hex("a1b2c3d4 00020004 00000000 00000000 00040000 00000065"), ...initial("client"), ...initial("server")];
+  let parts = [
+    hex("a1b2c3d4 00020004 00000000 00000000 00040000 00000065"),
+    ...initial("client"),
+    ...initial("server"),
+  ];
   for (let burst = 0; burst < burstCount + lag; burst++) {
     const timeUs = 2000 + burst * 1000;
     for (let index = 0; index < burstPackets && burst < burstCount; index++) {

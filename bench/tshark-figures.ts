@@ -30,7 +30,12 @@ async function tallyTcp(path: string): Promise<Tally> {
   let flight: { from: number; to: number; timeS: number }[] = [];
   let highest = 0;
   for (const record of records) {
-    const [[timeS = 0], [from = 0], [bytes = 0], [ack = 0]] = [record.time, record.seq, record.length, record.ack];
+    const [[timeS = 0], [from = 0], [bytes = 0], [ack = 0]] = [
+      record.time,
+      record.seq,
+      record.length,
+      record.ack,
+    ];
     const to = from + bytes;
     if (record.port[0] === SERVER_PORT) {
       if (bytes === 0) continue;
@@ -44,7 +49,9 @@ async function tallyTcp(path: string): Promise<Tally> {
       tally.acks++;
       tally.blocked += record.closed.length;
       flight = flight.filter((packet) => {
-        const isSelected = record.lefts.some((left, i) => left <= packet.from && packet.to <= (record.rights[i] ?? 0));
+        const isSelected = record.lefts.some(
+          (left, i) => left <= packet.from && packet.to <= (record.rights[i] ?? 0),
+        );
         if (packet.to > ack && !isSelected) return true;
         tally.rttsS.push(timeS - packet.timeS);
         return false;
@@ -55,7 +62,12 @@ async function tallyTcp(path: string): Promise<Tally> {
 }
 
 /** RFC 9000, 19.3.1. */
-function ackRanges(largest: number, first: number, gaps: readonly number[], lengths: readonly number[]): [number, number][] {
+function ackRanges(
+  largest: number,
+  first: number,
+  gaps: readonly number[],
+  lengths: readonly number[],
+): [number, number][] {
   const ranges: [number, number][] = [[largest - first, largest]];
   for (const [index, gap] of gaps.entries()) {
     const high = (ranges[index]?.[0] ?? 0) - gap - 2;
@@ -80,11 +92,15 @@ async function tallyQuic(path: string): Promise<Tally> {
     const [timeS = 0] = record.time;
     if (record.port[0] === SERVER_PORT) {
       tally.sent.push({ timeS, bytes: record.sizes.at(-1) ?? 0 });
-      if (record.types.some((type) => !FRAME.notEliciting.includes(type))) flight.set(record.numbers.at(-1) ?? 0, timeS);
+      if (record.types.some((type) => !FRAME.notEliciting.includes(type)))
+        flight.set(record.numbers.at(-1) ?? 0, timeS);
       tally.blocked += record.types.filter((type) => FRAME.blocked.includes(type)).length;
       const offsets = [...record.offsets];
       const repeats = record.streams.filter((stream, index) => {
-        const [from, end] = [record.hasOffset[index] ? (offsets.shift() ?? 0) : 0, streamEnds.get(stream) ?? 0];
+        const [from, end] = [
+          record.hasOffset[index] ? (offsets.shift() ?? 0) : 0,
+          streamEnds.get(stream) ?? 0,
+        ];
         streamEnds.set(stream, Math.max(end, from + (record.streamBytes[index] ?? 0)));
         return from < end;
       });
@@ -108,7 +124,9 @@ async function tallyQuic(path: string): Promise<Tally> {
  * Each record has to be one packet on the wire: tshark does not split trains.
  */
 export async function tsharkFigures(path: string, transport: Transport): Promise<Record<string, number>> {
-  const { sent, rttsS, acks, retransmissions, blocked } = await { tcp: tallyTcp, quic: tallyQuic }[transport](path);
+  const { sent, rttsS, acks, retransmissions, blocked } = await { tcp: tallyTcp, quic: tallyQuic }[transport](
+    path,
+  );
   const bursts = sent.filter(({ timeS }, index) => timeS - (sent[index - 1]?.timeS ?? -1) >= BURST_GAP_S);
   return {
     packetRttMs: mean(rttsS) * 1000,

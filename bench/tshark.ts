@@ -44,6 +44,8 @@ export async function tsharkFields<Name extends string>(
     .filter(Boolean)
     .map((line) => {
       const cells = line.split("\t").map((cell) => cell.split(",").filter(Boolean).map(numberOf));
-      return Object.fromEntries(names.map((name, index) => [name, cells[index] ?? []])) as unknown as Fields<Name>;
+      return Object.fromEntries(
+        names.map((name, index) => [name, cells[index] ?? []]),
+      ) as unknown as Fields<Name>;
     });
 }

@@ -60,7 +60,9 @@ function connectionList({ connections, connectionCount }: Findings): string[] {
   if (connections.length === 0) return [];
   const shown = connections.slice(0, MOST_CONNECTIONS);
   return [
-    shown.length < connectionCount ? `The ${shown.length} largest connections; --json has more` : "Connections",
+    shown.length < connectionCount
+      ? `The ${shown.length} largest connections; --json has more`
+      : "Connections",
     ...shown.flatMap(connectionLines),
   ];
 }

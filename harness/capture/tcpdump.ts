@@ -36,7 +36,9 @@ interface DumpCounts {
 
 /** From the line with which tcpdump answers SIGUSR1. */
 function parseCounts(line: string): DumpCounts | undefined {
-  const found = /(\d+) packets? captured, (\d+) packets? received by filter, (\d+) packets? dropped/.exec(line);
+  const found = /(\d+) packets? captured, (\d+) packets? received by filter, (\d+) packets? dropped/.exec(
+    line,
+  );
   if (found === null) return undefined;
   return { captured: Number(found[1]), received: Number(found[2]), dropped: Number(found[3]) };
 }

@@ -19,10 +19,17 @@ export const captureFile = evidenceFile<CaptureEvidence>("capture.json");
 /** Figures stand for the trial only if this much of it at most went unread. */
 const MOST_UNREAD_SHARE = 0.01;
 
-function figuresOf({ transport, droppedPackets, hasUnknownMss, findings }: CaptureEvidence): Figures | Absent {
+function figuresOf({
+  transport,
+  droppedPackets,
+  hasUnknownMss,
+  findings,
+}: CaptureEvidence): Figures | Absent {
   // A lost ACK would lengthen packet RTTs, and a lost data packet hide a retransmission.
   if (droppedPackets > 0)
-    return { absent: `the capture lost ${droppedPackets} of its packets; try a slower link or a shorter trial` };
+    return {
+      absent: `the capture lost ${droppedPackets} of its packets; try a slower link or a shorter trial`,
+    };
   if (hasUnknownMss)
     return { absent: "the path's MTU hides how TCP's trains are cut into packets; add --tso off" };
   if (findings.isCutOff) return { absent: "the capture was cut off" };
@@ -56,7 +63,11 @@ export function captureExhibits(evidence: Evidence): Exhibit[] {
       kind: "table",
       title: "Packets at the sender",
       note: "Packet RTT is the mean time until a data packet is first acknowledged. It holds the path, the link's queue, and the receiver's work and waiting.",
-      rows: CAPTURE_FIGURES.map(({ title, unit, of }) => ({ label: title, unit, value: of(figures) ?? null })),
+      rows: CAPTURE_FIGURES.map(({ title, unit, of }) => ({
+        label: title,
+        unit,
+        value: of(figures) ?? null,
+      })),
     },
   ];
 }

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../errors.js";
-import { roughBytes } from "../rough.js";
 import { captureBytes } from "../capture/tcpdump.js";
+import { InputError } from "../errors.js";
 import { protocolFactor } from "../lab/protocol.js";
+import { roughBytes } from "../rough.js";
 import { type Cell, settingOf } from "../study/factor.js";
 import { extraPurposesOf } from "../study/purposes.js";
 import { cacheHome, cachePath, freeDiskBytes, nearestExisting } from "../toolbox/cache.js";

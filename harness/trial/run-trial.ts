@@ -50,7 +50,10 @@ async function enter(
     lab,
     link,
     sender: trialHost(lab.sender, scope),
-    receiver: trialHost(lab.receiver, scope, { ...receiverEnvironment(settings), ...keyLogEnvironment(purpose) }),
+    receiver: trialHost(lab.receiver, scope, {
+      ...receiverEnvironment(settings),
+      ...keyLogEnvironment(purpose),
+    }),
     origins: await lab.origins(catalog.workload.origins(settings, contentFolder)),
     evidence: scope.evidence,
     // About fifty samples, but never so many that taking them loads the sender's core.

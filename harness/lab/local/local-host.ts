@@ -1,4 +1,14 @@
-import { closeSync, copyFileSync, fstatSync, openSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  copyFileSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { Duplex } from "node:stream";
 import { codeOf } from "../../errors.js";
