@@ -33,7 +33,7 @@ describe.skipIf(withoutRoot)("--capture of single packets on a lossy link", () =
   test.each([
     ["h2", "tcp"],
     ["h3", "quic"],
-  ])("agrees with tshark within 1%% for %s", async (protocol, transport) => {
+  ])("agrees with tshark within a hundredth for %s", async (protocol, transport) => {
     const { pcap, metrics, absent } = captureOf(run, protocol);
     expect(absent.packetRttMs).toBeUndefined();
     expect(metrics.retransmitCount).toBeGreaterThan(0);

@@ -37,7 +37,8 @@ function figuresOf({
   if (figures === null) return { absent: `the capture has no ${transport.toUpperCase()} connection` };
   const connections = findings.connections.filter((each) => each.transport === transport);
   const unread = sum(connections.map((each) => each.unread));
-  if (unread <= MOST_UNREAD_SHARE * figures.dataPackets) return figures;
+  const isRead = figures.ackPackets !== null && unread <= MOST_UNREAD_SHARE * figures.dataPackets;
+  if (unread === 0 || isRead) return figures;
   const isKeyless = connections.some(({ missingKeys }) => missingKeys.length > 0);
   const why = isKeyless ? "the client did not log their keys" : "capture.json has the reader's notes";
   return { absent: `${unread} of the capture's packets could not be decrypted; ${why}` };
