@@ -1,4 +1,5 @@
 import type { Browser, Page } from "puppeteer-core";
+import { aesEnvironment, aesFiles } from "../../harness/lab/aes.js";
 import { SCRATCH } from "../../harness/lab/host.js";
 import { protocolFactor } from "../../harness/lab/protocol.js";
 import { hostSysctl } from "../../harness/lab/tuning.js";
@@ -111,7 +112,7 @@ export async function launch(
     layer,
     argv: [binary, ...defaultArgs({ headless, userDataDir: `${FOLDER}/profile`, args })],
     // On the downloads' file system, so that none is copied when it is moved there.
-    env: { TMPDIR: FOLDER },
+    env: { TMPDIR: FOLDER, ...aesEnvironment(trial.settings) },
     pipes: 2,
   });
   started.stdout.resume();
@@ -119,6 +120,7 @@ export async function launch(
   if (commands === undefined || replies === undefined) throw new Error("chromium has no pipes");
   const attached = await attach(new PipeTransport(commands, replies), "cdp");
   if (chosen.length > 0) await saveCommandLines(trial);
+  if ("aes" in trial.settings) aesFiles.receiver.save(trial.evidence, { library: "BoringSSL" });
   confirmFamily(trial, flagFamily);
   return attached;
 }

@@ -1,3 +1,4 @@
+import { aesEnvironment, askOpenSsl } from "../../harness/lab/aes.js";
 import { SCRATCH } from "../../harness/lab/host.js";
 import { type Protocol, protocolFactor, protocolName } from "../../harness/lab/protocol.js";
 import { lineReader } from "../../harness/process.js";
@@ -67,6 +68,7 @@ function prepare(trial: TrialContext, url: string, path: string): () => Promise<
       // So loading and unloading stay out of the CPU window, and its counters can still be read.
       ...["--config", "-", "--rate", "1/d", "--next", "file:///dev/null"],
     ],
+    env: aesEnvironment(trial.settings),
   });
   const nextLine = lineReader("curl", started, started.stderr);
   return async () => {
@@ -97,6 +99,7 @@ export const curl: Client = {
   limits: () => ({ windowBytes: 10 * 2 ** 20 }),
   async save(trial, urls, folder) {
     await trial.receiver.writeFile(AUTHORITY_PATH, trial.lab.trust.authorityPem);
+    await askOpenSsl(trial, "receiver", baseLayer);
     const flows = urls.map((url, index) => prepare(trial, url, `${folder}/${index}`));
     return () => Promise.all(flows.map((start) => start()));
   },

@@ -1,4 +1,5 @@
 import type { Page } from "puppeteer-core";
+import { aesEnvironment } from "../../harness/lab/aes.js";
 import { SCRATCH } from "../../harness/lab/host.js";
 import { protocolFactor } from "../../harness/lab/protocol.js";
 import { lineReader, outputOf } from "../../harness/process.js";
@@ -49,7 +50,7 @@ export async function launch(
       ...["--remote-debugging-port", "0", "--remote-allow-system-access", "about:blank"],
     ],
     // On the downloads' file system, so that none is copied when it is moved there.
-    env: { TMPDIR: FOLDER, MOZ_CRASHREPORTER_DISABLE: "1" },
+    env: { TMPDIR: FOLDER, MOZ_CRASHREPORTER_DISABLE: "1", ...aesEnvironment(trial.settings) },
     mounts: { "/etc/hosts": `${FOLDER}/hosts` },
   });
   started.stdout.resume();

@@ -1,3 +1,4 @@
+import { aesFiles, NSS_OFF } from "../../harness/lab/aes.js";
 import { confirmFamily } from "../../harness/trial/own-families.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import type { BidiSession } from "./bidi.js";
@@ -10,12 +11,16 @@ const READ_PREFERENCES = `(...names) => {
   const read = (name) => prefs[getters[prefs.getPrefType(name)]]?.(name) ?? null;
   return JSON.stringify(Object.fromEntries(names.map((name) => [name, read(name)])));
 }`;
+const HAS_VARIABLES = "(...names) => String(names.every((name) => Services.env.exists(name)))";
 
 /** Asks the running browser for what the cell's factors set. It ignores a value of the wrong type, silently. */
 export async function readBack(trial: TrialContext, bidi: BidiSession): Promise<void> {
   const names = Object.keys(chosenPreferences(trial.settings));
-  if (names.length === 0) return;
+  if (names.length === 0 && trial.settings.aes === undefined) return;
   const call = await privileged(bidi, "read its settings back");
   readBackFile.save(trial.evidence, { preferences: JSON.parse(await call(READ_PREFERENCES, ...names)) });
   confirmFamily(trial, preferenceFamily);
+  if (trial.settings.aes === undefined) return;
+  const hasAes = (await call(HAS_VARIABLES, ...Object.keys(NSS_OFF))) === "false";
+  aesFiles.receiver.save(trial.evidence, { library: "NSS", hasAes });
 }

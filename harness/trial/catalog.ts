@@ -3,6 +3,7 @@ import { impairmentFactors } from "../lab/impairments.js";
 import { whyNoLink } from "../lab/link.js";
 import { linkSourceFactors } from "../lab/link-factor.js";
 import { protocolFactor, protocolLabel } from "../lab/protocol.js";
+import { tlsFactors } from "../lab/tls-factors.js";
 import { tuningFactor } from "../lab/tuning.js";
 import type { Probe } from "../probes/probe.js";
 import { type Factor, type FactorFamily, type Levels, settingOf } from "../study/factor.js";
@@ -83,6 +84,7 @@ export function schemaOf(catalog: Catalog): Schema {
     ...impairmentFactors,
     tuningFactor,
     ...labFactors,
+    ...tlsFactors,
     ...workload.browserFactors.map((factor) => restricted(factor, inBrowser)),
     ...ownFactors("client", clients),
     ...ownFactors("server", servers),

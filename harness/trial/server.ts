@@ -1,3 +1,4 @@
+import type { Evidence } from "../results/evidence.js";
 import type { Exchange, Program, TrialContext } from "./plugin.js";
 
 export interface Served extends Exchange {
@@ -40,4 +41,27 @@ export interface RunningServer {
 export interface Server extends Program {
   /** Serves the files of `contentFolder` at each of the trial's origins. Resolves once it listens. */
   start(trial: TrialContext, contentFolder: string, replay?: Replay): Promise<RunningServer>;
+}
+
+/** A server keeps its log under this name in the trial's evidence, as a line of JSON for each exchange. */
+export const SERVER_LOG = "access.log";
+
+/** What factors' effects are judged on. */
+export interface Logged {
+  readonly bodyBytes: number;
+  /** As OpenSSL names them: "TLSv1.3", "TLS_AES_128_GCM_SHA256". */
+  readonly tls?: string;
+  readonly cipher?: string;
+  /** The client's ciphers in its own order, between colons. Only in cells that have the factor `aes`. */
+  readonly offered?: string;
+  /** From the request until the last byte was handed on. */
+  readonly tookS?: number;
+  /** The process that served it. Only in cells that set how many there are. */
+  readonly worker?: number;
+}
+
+export function loggedIn(evidence: Evidence): Logged[] {
+  // The last piece is empty, or a line that was still being written.
+  const lines = (evidence.text(SERVER_LOG) ?? "").split("\n").slice(0, -1);
+  return lines.map((line) => JSON.parse(line) as Logged);
 }

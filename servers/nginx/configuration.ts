@@ -6,6 +6,8 @@ import { type Levels, optionalSettingOf } from "../../harness/study/factor.js";
 import { IN_HTTP, limitRateLine, streamBufferLine, tunedStreamBufferBytes } from "./directives.js";
 import { gsoFactor, limitRateFactor, streamBufferFactor } from "./factors.js";
 import { fill } from "./template.js";
+import { cipherLine, tlsLines } from "./tls.js";
+import { workerCount, workersFactor } from "./workers.js";
 
 export const FOLDER = `${SCRATCH}/nginx`;
 const MIB = 2 ** 20;
@@ -36,12 +38,13 @@ function fairDirectives(settings: Levels): TuningChange[] {
       stock: "off",
       why: "QUIC hands the kernel trains of packets, as TCP does",
     });
-  changes.push({
-    where: IN_HTTP,
-    line: "ssl_conf_command Ciphersuites TLS_AES_128_GCM_SHA256;",
-    stock: "the client's choice",
-    why: "both protocols and all clients use the same cipher",
-  });
+  if (settings.cipher === undefined)
+    changes.push({
+      where: IN_HTTP,
+      line: cipherLine(settings, "aes128"),
+      stock: "the client's choice",
+      why: "both protocols and all clients use the same cipher",
+    });
   return changes;
 }
 
@@ -53,6 +56,7 @@ function factorLines(settings: Levels): string[] {
     ...(bufferBytes === undefined ? [] : [streamBufferLine(bufferBytes)]),
     ...(gso === undefined ? [] : [`quic_gso ${gso};`]),
     ...(rateBps === undefined ? [] : [limitRateLine(rateBps)]),
+    ...tlsLines(settings),
   ];
 }
 
@@ -78,16 +82,35 @@ export function fairValues(settings: Levels): Record<"fair_socket" | "fair_direc
   return { fair_socket: isFair(settings) ? fairSocket(settings) : "", fair_directives: lines.join("\n") };
 }
 
+/** The templates' values that only factors change. */
+export function factorValues(settings: Levels): Record<"workers" | "reuseport" | "more_fields", string> {
+  const workers = workerCount(settings);
+  return {
+    workers: String(workers),
+    // On a shared socket, a QUIC connection's packets would go to any worker.
+    reuseport: workers > 1 ? " reuseport" : "",
+    more_fields: [
+      workersFactor.name in settings ? ',"worker":$pid' : "",
+      "aes" in settings ? ',"offered":"$ssl_ciphers"' : "",
+    ].join(""),
+  };
+}
+
 function keyPaths({ hostname }: Origin): { certificate: string; key: string } {
   return { certificate: `${FOLDER}/${hostname}.pem`, key: `${FOLDER}/${hostname}.key` };
 }
 
 export function configuration(settings: Levels, origins: readonly Origin[]): string {
-  const fair = fairValues(settings);
+  const values = { ...fairValues(settings), ...factorValues(settings) };
   const servers = origins.map((origin) =>
-    fill("server.conf", { address: origin.address, hostname: origin.hostname, ...fair, ...keyPaths(origin) }),
+    fill("server.conf", {
+      address: origin.address,
+      hostname: origin.hostname,
+      ...values,
+      ...keyPaths(origin),
+    }),
   );
-  return fill("nginx.conf", { folder: FOLDER, ...fair, servers: servers.join("\n") });
+  return fill("nginx.conf", { folder: FOLDER, ...values, servers: servers.join("\n") });
 }
 
 export function folderSetup(settings: Levels, origins: readonly Origin[]): Setup {

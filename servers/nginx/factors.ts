@@ -11,6 +11,8 @@ import {
   streamBufferLine,
   tunedStreamBufferBytes,
 } from "./directives.js";
+import { directiveEffect, limitRateEffect, streamBufferEffect } from "./effects.js";
+import { workersFactor } from "./workers.js";
 
 const LARGEST_STREAM_BUFFER_BYTES = 2 ** 30;
 
@@ -49,6 +51,10 @@ export const streamBufferFactor: Factor<number> = {
         .replace(/^(\d+)m$/i, "$1MiB"),
     ),
   label: (bytes) => `stream buffer ${bufferSize.label(bytes)}`,
+  effect: (settings, evidence) =>
+    settings.protocol === "h3"
+      ? streamBufferEffect(settings, evidence, streamBufferBytes(settings))
+      : undefined,
   cures: (settings, bottleneck) =>
     [...new Set(settings.protocol === "h3" ? curingBufferSizes(settings, bottleneck) : [])].map((bytes) => ({
       level: bufferSize.canonical(bytes),
@@ -66,7 +72,8 @@ export const gsoFactor: Factor<"on" | "off"> = {
   }),
   effect: (settings, evidence) =>
     settings.protocol === "h3"
-      ? trainsEffect(evidence, "sender", settings[gsoFactor.name] === "on")
+      ? (trainsEffect(evidence, "sender", settings[gsoFactor.name] === "on") ??
+        directiveEffect(evidence, `quic_gso ${settings[gsoFactor.name]};`))
       : undefined,
   cures(settings, { cause }) {
     const isOn = (optionalSettingOf(settings, gsoFactor) ?? (isFair(settings) ? "on" : "off")) === "on";
@@ -92,13 +99,15 @@ export const limitRateFactor: Factor<number> = {
   parse: (text) => (/^(off|0)$/i.test(text.trim()) ? 0 : rate.parse(text)),
   canonical: (bps) => (bps === 0 ? "off" : rate.canonical(bps)),
   label: (bps) => `limit_rate ${bps === 0 ? "off" : rate.label(bps)}`,
+  effect: (settings, evidence) =>
+    limitRateEffect(evidence, optionalSettingOf(settings, limitRateFactor) ?? 0),
   cures: (settings, { cause }) =>
     cause === "application" && optionalSettingOf(settings, limitRateFactor)
       ? [{ level: "off", where: IN_HTTP, line: limitRateLine(0) }]
       : [],
 };
 
-export const factors: readonly Factor[] = [streamBufferFactor, gsoFactor, limitRateFactor];
+export const factors: readonly Factor[] = [streamBufferFactor, gsoFactor, limitRateFactor, workersFactor];
 
 export function limits(settings: Levels): Limits {
   const rateBps = optionalSettingOf(settings, limitRateFactor);

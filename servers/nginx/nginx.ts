@@ -1,12 +1,14 @@
+import { aesEnvironment, askOpenSsl } from "../../harness/lab/aes.js";
 import { protocolName } from "../../harness/lab/protocol.js";
 import { lineReader } from "../../harness/process.js";
 import { baseLayer, compilersLayer, type Layer } from "../../harness/toolbox/layer.js";
-import type { Served, Server } from "../../harness/trial/server.js";
+import { SERVER_LOG, type Served, type Server } from "../../harness/trial/server.js";
 import { versionText } from "../../harness/trial/version.js";
 import { FOLDER, folderSetup, tuningChanges } from "./configuration.js";
 import { factors, limits } from "./factors.js";
 import { reload, reloadable } from "./reload.js";
 import { replaySetup } from "./replay-setup.js";
+import { startedWorkers, workerCount, workersFactor, workersFile, workersPhrase } from "./workers.js";
 
 const BINARY = "/opt/nginx/sbin/nginx";
 
@@ -38,7 +40,7 @@ export function parseAccessLog(text: string): Served[] {
 
 export const nginx: Server = {
   name: "nginx",
-  help: "nginx with its own QUIC stack, one worker",
+  help: "nginx with its own QUIC stack, one worker by default",
   factors,
   limits,
   protocols: ["h2", "h3"],
@@ -50,7 +52,7 @@ export const nginx: Server = {
   disclose: (settings) => ({
     changes: tuningChanges(settings),
     notes: [
-      "nginx starts afresh for each trial, with one worker, and listens for both protocols.",
+      `nginx starts afresh for each trial, with ${workersPhrase(settings)}, and listens for both protocols.`,
       "nginx is built with one correction, without which it refuses about one in 4,000 of Chromium's QUIC connections.",
     ],
     unequal: [
@@ -67,27 +69,29 @@ export const nginx: Server = {
       await sender.writeFile(`${FOLDER}/${name}`, text);
     }
     for (const [path, text] of setup.unsaved) await sender.writeFile(path, text);
+    await askOpenSsl(trial, "sender", layer);
     const argv = [BINARY, "-e", "stderr", "-c", `${FOLDER}/nginx.conf`];
     const started = sender.start({
       name: "nginx",
       account: "sender",
       layer,
       argv: replay?.isRevisited ? reloadable(argv) : argv,
+      env: aesEnvironment(settings),
       mounts: { "/content": contentFolder },
     });
     const nextLine = lineReader("nginx", started, started.stderr);
-    // Its sockets are open before it starts a worker.
-    while (!/start worker process \d/.test(await nextLine()));
+    const workers = await startedWorkers(nextLine, workerCount(settings));
+    if (workersFactor.name in settings) workersFile.save(evidence, workers);
 
     let saved = "";
     return {
       async hangUp() {
         if (!replay?.isRevisited) throw new Error("nginx was not started for a second visit");
-        await reload(started, nextLine);
+        await reload(started, nextLine, workers.length);
       },
       async served() {
         const log = (await sender.readFile(`${FOLDER}/access.log`)) ?? "";
-        evidence.add("access.log", log.slice(saved.length));
+        evidence.add(SERVER_LOG, log.slice(saved.length));
         saved = log;
         return parseAccessLog(log);
       },

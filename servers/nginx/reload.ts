@@ -11,18 +11,22 @@ export function reloadable(argv: readonly string[]): string[] {
   return ["sh", "-c", RELAY, "sh", ...argv];
 }
 
-async function oldWorkerGone(nextLogLine: () => Promise<string>): Promise<void> {
-  // The master starts the new worker before it tells the old one to go.
-  for (;;) {
+async function oldWorkersGone(nextLogLine: () => Promise<string>, count: number): Promise<void> {
+  // The master starts the new workers before it tells the old ones to go.
+  for (let left = count; left > 0; ) {
     const line = await nextLogLine();
-    if (/\[notice\] \S+ worker process \d+ exited with code 0$/.test(line)) return;
+    if (/\[notice\] \S+ worker process \d+ exited with code 0$/.test(line)) left--;
     if (/^\S+ \S+ \[emerg\]|\[alert\] \S+ worker process \d+ exited/.test(line))
       throw new Error(`nginx could not close its connections: ${line}`);
   }
 }
 
-/** Until the old worker has gone it shares the UDP sockets, and would refuse new QUIC connections. */
-export function reload(started: Process, nextLogLine: () => Promise<string>): Promise<void> {
+/** Until the old workers have gone they share the UDP sockets, and would refuse new QUIC connections. */
+export function reload(started: Process, nextLogLine: () => Promise<string>, workerCount = 1): Promise<void> {
   started.stdin.write("\n");
-  return within(oldWorkerGone(nextLogLine), LIMIT_MS, "nginx did not close its connections in time");
+  return within(
+    oldWorkersGone(nextLogLine, workerCount),
+    LIMIT_MS,
+    "nginx did not close its connections in time",
+  );
 }

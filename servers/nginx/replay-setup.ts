@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Origin } from "../../harness/lab/lab.js";
 import type { Levels } from "../../harness/study/factor.js";
 import type { Replay } from "../../harness/trial/server.js";
-import { FOLDER, fairValues, type Setup } from "./configuration.js";
+import { FOLDER, factorValues, fairValues, type Setup } from "./configuration.js";
 import { nearestMapEntries } from "./nearest.js";
 import { lookupLocations } from "./route-lookup.js";
 import { responseLocations, routeMaps, standingHeaders } from "./route-responses.js";
@@ -42,11 +42,11 @@ export function replaySetup(settings: Levels, origins: readonly Origin[], replay
     unsaved.set(path, text);
     return path;
   };
-  const fair = fairValues(settings);
+  const values = { ...fairValues(settings), ...factorValues(settings) };
   const listeners = listenersOf(origins, replay.routes);
   const servers = [...listeners].map(([socket, { origin, targets }]) =>
     fill("replay-server.conf", {
-      ...fair,
+      ...values,
       socket,
       folder: FOLDER,
       certificate: stored(origin.certificatePem, "pem"),
@@ -55,7 +55,7 @@ export function replaySetup(settings: Levels, origins: readonly Origin[], replay
     }),
   );
   const main = fill("replay.conf", {
-    ...fair,
+    ...values,
     folder: FOLDER,
     // nginx wants 80 bytes.
     ticket_key: stored(randomBytes(60).toString("base64"), "key"),
