@@ -2,7 +2,7 @@ import { figure } from "../report/figures.js";
 import type { Budget } from "./budget.js";
 import type { Bottleneck } from "./cause.js";
 import { percentOf, type Rule, unknown } from "./rule.js";
-import type { Bounds, Signs } from "./signs.js";
+import type { Signs } from "./signs.js";
 
 /** A core that sets the pace still waits now and then for the other end. */
 const FULL = 0.85;
@@ -16,18 +16,6 @@ const LEAST_WORKING_SHARE = 0.7;
 const UNCLEAR_SPLIT = 0.04;
 const LEAST_OWN_SHARE = 0.35;
 const NOTABLE_SHARE = 0.1;
-const MUCH_TAKEN = 0.15;
-const LATE_SHARE_OF_RTT = 0.5;
-
-/** How much of a core went to other processes and other guests, for each core that the receiver has. */
-export function takenShare({ cores, strangerMs, elapsedMs }: Bounds): number {
-  const takenMs = strangerMs + cores.receiver.stolenMs + cores.sender.stolenMs;
-  return elapsedMs < LEAST_JUDGED_MS ? 0 : takenMs / elapsedMs / cores.receiver.count;
-}
-
-export function isDisturbed(bounds: Bounds): boolean {
-  return takenShare(bounds) >= MUCH_TAKEN;
-}
 
 /** The time in which the ends had work to do. A client may have some while it asks for nothing. */
 function workingMs({ demand, durationMs }: Signs, { flowingMs }: Budget): number {
@@ -102,33 +90,4 @@ export const fullCore: Rule = (signs, budget) => {
     );
   }
   return receiver > sender ? receiverVerdict(signs, receiver) : senderVerdict(signs, sender);
-};
-
-export const failingEmulator: Rule = ({ link: { emulator }, bounds }) => {
-  if (emulator === undefined || emulator.missedPackets === 0) return undefined;
-  return {
-    cause: "emulator",
-    reason: `it dropped ${figure(emulator.missedPackets)} packets that it could not keep up with`,
-    figures: { emulatorDropCount: emulator.missedPackets, rttMs: bounds.rttMs },
-    next: "Run as root, or use a slower link.",
-  };
-};
-
-/** These may have caused the losses that the later rules would blame, so there is no verdict beside them. */
-export const disturbance: Rule = ({ bounds, link }) => {
-  if (isDisturbed(bounds)) {
-    return unknown(
-      `other work took ${percentOf(takenShare(bounds))} of a core from the lab`,
-      "Leave the machine idle, and run again.",
-      { takenPercent: 100 * takenShare(bounds) },
-    );
-  }
-  const lateMs = (link.emulator?.lateP50Us ?? 0) / 1000;
-  if (lateMs <= Math.max(1, LATE_SHARE_OF_RTT * bounds.rttMs)) return undefined;
-  return {
-    cause: "emulator",
-    reason: `it released half of all packets over ${figure(lateMs)} ms late`,
-    figures: { emulatorLateMs: lateMs },
-    next: "Leave the machine idle, and run as root.",
-  };
 };

@@ -3,9 +3,10 @@ import { expect, test } from "vitest";
 import { CAUSES } from "./cause.js";
 import { judge } from "./judge.js";
 
+const IDLE = { count: 1, idleMs: 3600, stolenMs: 0 };
+
 /** 10 MB in four seconds on a link that needs under one, with nothing to account for it. */
 function signs(changes = {}) {
-  const idle = { count: 1, idleMs: 3600, stolenMs: 0 };
   const { bounds, packets, ...rest } = changes;
   return {
     durationMs: 4000,
@@ -15,7 +16,7 @@ function signs(changes = {}) {
     cpu: { receiverMs: 400, senderMs: 400 },
     bounds: {
       ...{ isQuic: true, rttMs: 20, hasBlackHole: false, limits: { sender: {}, receiver: {} } },
-      ...{ elapsedMs: 4000, cores: { sender: idle, receiver: idle }, strangerMs: 0 },
+      ...{ elapsedMs: 4000, cores: { sender: IDLE, receiver: IDLE }, strangerMs: 0 },
       ...bounds,
     },
     packets: {
@@ -39,8 +40,16 @@ test.each([
   ["a socket and a queue overflowed alike", { packets: { socketDrops: 40, queueDrops: 30 } }, "unknown"],
   [
     "other work may have caused drops",
-    { packets: { socketDrops: 40 }, bounds: { strangerMs: 2000 } },
+    {
+      packets: { socketDrops: 40 },
+      bounds: { strangerMs: 2000, cores: { sender: IDLE, receiver: { ...IDLE, idleMs: 200 } } },
+    },
     "unknown",
+  ],
+  [
+    "other work left both ends room",
+    { packets: { socketDrops: 40 }, bounds: { strangerMs: 700 } },
+    "socket-buffer",
   ],
   ["the receiver is full", { cpu: { receiverMs: 3900, senderMs: 400 } }, "receiver-cpu"],
   ["both ends are full", { cpu: { receiverMs: 3900, senderMs: 3900 } }, "unknown"],

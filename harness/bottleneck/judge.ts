@@ -1,13 +1,7 @@
 import { budgetOf } from "./budget.js";
 import type { Bottleneck } from "./cause.js";
-import {
-  disturbance,
-  failingEmulator,
-  fullCore,
-  LEAST_JUDGED_MS,
-  receiverBusy,
-  senderBusy,
-} from "./core-rules.js";
+import { fullCore, LEAST_JUDGED_MS, receiverBusy, senderBusy } from "./core-rules.js";
+import { crowding, disturbance, failingEmulator, lateEmulator } from "./lab-rules.js";
 import { fullSendBuffer, fullWindow, rateLimit, tcpWaiting } from "./limit-rules.js";
 import { blackHole, mishaps } from "./loss-rules.js";
 import { fullLink, fullUplink, idleClient, roundTrips } from "./path-rules.js";
@@ -33,8 +27,10 @@ const RULES: readonly Rule[] = [
   roundTrips,
   tcpWaiting,
   fullSendBuffer,
-  disturbance,
+  crowding,
+  lateEmulator,
   mishaps,
+  disturbance,
 ];
 
 function isWhole(signs: Partial<Signs>): signs is Signs {

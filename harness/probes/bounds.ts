@@ -1,4 +1,4 @@
-import { isDisturbed } from "../bottleneck/core-rules.js";
+import { isDisturbed } from "../bottleneck/lab-rules.js";
 import type { Bounds, CoreUse, End } from "../bottleneck/signs.js";
 import { cpuShareOf } from "../lab/cpu-limit.js";
 import type { MachineLoad } from "../lab/lab.js";
