@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 /// Values that share their leading nine bits share a bucket, which is so under 0.4% wide.
 const KEPT_BITS: u32 = 9;
+/// Packet sizes keep all their bits.
+const EXACT_BELOW: u64 = 2048;
 
 #[derive(Clone, Copy, Default)]
 struct Bucket {
@@ -20,7 +22,7 @@ pub struct Histogram {
 
 impl Histogram {
     pub fn add(&mut self, value: u64) {
-        let dropped_bits = (u64::BITS - value.leading_zeros()).saturating_sub(KEPT_BITS);
+        let dropped_bits = if value < EXACT_BELOW { 0 } else { value.ilog2() + 1 - KEPT_BITS };
         self.fill(value >> dropped_bits << dropped_bits, Bucket { count: 1, sum: value as f64 });
         self.widen((value, value));
     }

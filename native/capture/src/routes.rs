@@ -1,8 +1,7 @@
 //! Finds the connection of a packet, by its addresses or by its QUIC connection ID.
 
 use crate::network::Path;
-use crate::quic::TELLING_ID_BYTES;
-use crate::quic::header::MAX_ID_BYTES;
+use crate::quic::header::{MAX_ID_BYTES, TELLING_ID_BYTES};
 use crate::side::Side;
 use std::collections::HashMap;
 

@@ -86,7 +86,7 @@ impl Table {
             known == Some(if route.side == Side::Client { path } else { path.reversed() })
         });
         // After a Retry the server's new ID is known, unless it is too short to tell connections apart.
-        let own = by_id.or(by_path.filter(|_| long.destination.len() < quic::TELLING_ID_BYTES));
+        let own = by_id.or(by_path.filter(|_| long.destination.len() < header::TELLING_ID_BYTES));
         let is_own = own.is_some_and(
             |route| matches!(self.transport(route), Some(Transport::Quic(quic)) if !quic.is_replayed_by(packet)),
         );

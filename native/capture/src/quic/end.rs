@@ -8,7 +8,7 @@ use crate::traffic::Traffic;
 use std::collections::BTreeMap;
 
 /// Beyond this the stream with the lowest ID, which is the oldest, is forgotten.
-const MAX_STREAMS: usize = 1 << 14;
+const MAX_STREAMS: usize = 1 << 12;
 
 #[derive(Default)]
 pub struct End {

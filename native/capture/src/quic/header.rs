@@ -4,6 +4,8 @@ use super::keys::Version;
 use crate::cursor::Cursor;
 
 pub const MAX_ID_BYTES: usize = 20;
+/// An ID of this length is as good as never repeated by chance.
+pub const TELLING_ID_BYTES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

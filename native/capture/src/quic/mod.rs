@@ -15,10 +15,9 @@ use crate::side::{Ends, Side};
 use crate::traffic::Traffic;
 use end::{End, Plaintext};
 use handshake::Handshake;
-use header::{Kind, LongHeader};
+use header::{Kind, LongHeader, TELLING_ID_BYTES};
 use opener::Opener;
-pub use train::TELLING_ID_BYTES;
-use train::{ETHERNET_PAYLOAD_BYTES, MIN_PACKET_BYTES};
+use train::{ETHERNET_PAYLOAD_BYTES, MIN_PACKET_BYTES, SPLITTING_ID_BYTES};
 
 /// What all connections share while they read a datagram.
 #[derive(Default)]
@@ -54,8 +53,9 @@ impl Connection {
         while !rest.is_empty() {
             let length = if header::is_long(rest) {
                 self.add_long(rest, side, context)
-            } else if rest.len() + cut_bytes < MIN_PACKET_BYTES || rest.iter().all(|&byte| byte == 0) {
-                // Some clients fill a datagram up with zeros after its last packet.
+            } else if let Some(length) = padding_bytes(rest) {
+                Some(length)
+            } else if rest.len() + cut_bytes < MIN_PACKET_BYTES {
                 None
             } else {
                 Some(self.add_short(rest, cut_bytes, datagram.time_ns, side, context))
@@ -102,7 +102,7 @@ impl Connection {
         }
         let split = end.splitter.find_by_id(rest, end.id_bytes.unwrap_or(TELLING_ID_BYTES));
         let length = split.unwrap_or(rest.len() + cut_bytes);
-        let is_surely_one = cut_bytes == 0 && end.id_bytes.is_some_and(|bytes| bytes >= TELLING_ID_BYTES);
+        let is_surely_one = cut_bytes == 0 && end.id_bytes.is_some_and(|bytes| bytes >= SPLITTING_ID_BYTES);
         end.unsplit += u64::from(split.is_none() && length > ETHERNET_PAYLOAD_BYTES && !is_surely_one);
         end.unread += 1;
         end.traffic.count(length, time_ns);
@@ -116,4 +116,13 @@ impl Connection {
     pub fn memory_bytes(&self) -> usize {
         size_of::<Self>() + self.ends.0.iter().map(End::memory_bytes).sum::<usize>()
     }
+}
+
+/// Firefox fills a datagram up with zeros after its last packet, and in a train the next datagram follows.
+fn padding_bytes(rest: &[u8]) -> Option<usize> {
+    let zeros = rest.iter().take_while(|&&byte| byte == 0).count();
+    // A packet may itself begin with a zero, and its connection ID with more.
+    let is_padding =
+        zeros == rest.len() || zeros > 2 * MIN_PACKET_BYTES || LongHeader::parse(&rest[zeros..]).is_some();
+    is_padding.then_some(zeros)
 }

@@ -8,8 +8,8 @@ pub const MIN_PACKET_BYTES: usize = 21;
 /// A longer datagram that cannot be split may be a train.
 pub const ETHERNET_PAYLOAD_BYTES: usize = 1472;
 const JUMBO_FRAME_BYTES: usize = 9216;
-/// An ID of this length is as good as never repeated by chance.
-pub const TELLING_ID_BYTES: usize = 4;
+/// Firefox's IDs are this short. They turn up by chance in one packet of ten thousand.
+pub const SPLITTING_ID_BYTES: usize = 3;
 
 #[derive(Default)]
 pub struct Splitter {
@@ -42,23 +42,22 @@ impl Splitter {
 
     /// The length of a packet that cannot be decrypted, if another follows that shows it.
     pub fn find_by_id(&mut self, rest: &[u8], id_bytes: usize) -> Option<usize> {
-        if id_bytes < TELLING_ID_BYTES {
+        if id_bytes < SPLITTING_ID_BYTES {
             return None;
         }
         let mut lengths = self.size.into_iter().chain(MIN_PACKET_BYTES..rest.len());
         // The remembered size may be a multiple of this train's, unless it is a full packet's.
-        let length = lengths.find(|&length| is_boundary(rest, length, id_bytes))?;
+        let length = lengths.find(|&length| repeats_id(rest, length, id_bytes))?;
         self.size = (1200..=1500).contains(&length).then_some(length);
         Some(length)
     }
 }
 
 fn is_boundary(rest: &[u8], length: usize, id_bytes: usize) -> bool {
-    let Some(next) = rest.get(length..).filter(|next| next.len() >= MIN_PACKET_BYTES + id_bytes) else {
-        return false;
-    };
-    if header::is_long(next) {
-        return LongHeader::parse(next).is_some();
-    }
-    next[1..=id_bytes].iter().eq(&rest[1..=id_bytes])
+    repeats_id(rest, length, id_bytes) || rest.get(length..).and_then(LongHeader::parse).is_some()
+}
+
+fn repeats_id(rest: &[u8], length: usize, id_bytes: usize) -> bool {
+    let next = rest.get(length..length + MIN_PACKET_BYTES + id_bytes);
+    next.is_some_and(|next| next[1..=id_bytes].iter().eq(&rest[1..=id_bytes]) && !header::is_long(next))
 }
