@@ -15,6 +15,11 @@ interface Outcome extends PlantedCase {
   readonly evidence: Readonly<Record<string, string>>;
 }
 
+/** Without the names of the machine's other processes. */
+function anonymous(text: string): string {
+  return text.replace(/"strangers":\[.*\]/, '"strangers":[]');
+}
+
 async function run(planted: PlantedCase, runDir: string): Promise<Outcome> {
   await timed([
     process.execPath,
@@ -33,7 +38,9 @@ async function run(planted: PlantedCase, runDir: string): Promise<Outcome> {
   return {
     ...planted,
     trial,
-    evidence: Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name), "utf8")])),
+    evidence: Object.fromEntries(
+      names.map((name) => [name, anonymous(readFileSync(join(folder, name), "utf8"))]),
+    ),
   };
 }
 
