@@ -36,6 +36,13 @@ export const cipherFactor: Factor<Cipher> = {
     const { suite, ending } = CIPHERS[cipherFactor.parse(settings.cipher ?? "")];
     return loggedEffect(evidence, "cipher", (name) => name === suite || name.endsWith(ending));
   },
+  cures({ aes, cipher }, { cause }) {
+    const cheapest: Cipher = aes === "off" ? "chacha20" : "aes128";
+    // With AES instructions, a client's own choice costs next to nothing more.
+    const helps = (cause === "sender-cpu" || cause === "receiver-cpu") && (cipher ?? "aes128") !== cheapest;
+    const where = "the server's TLS settings, as its only cipher suite";
+    return helps ? [{ level: cheapest, where, line: CIPHERS[cheapest].suite }] : [];
+  },
 };
 
 export const tlsFactor: Factor<"1.2" | "1.3"> = {
