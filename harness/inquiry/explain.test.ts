@@ -84,6 +84,14 @@ test("a gain that fresh rounds do not show again is not kept", async () => {
   expect(found.steps[0].cures[0].confirmation.gain.ratio).toBeCloseTo(1, 1);
 });
 
+test("a gain that noise hides is offered as unconfirmed, and not kept", async () => {
+  const { found } = await explained(() => ({ mbps: 300, cause: "receiver-cpu" }));
+  const [step] = found.steps;
+  const cures = [{ ...step.cures[0], gain: { n: 3, ratio: 1.08, ci95: [0.94, 1.25] } }];
+  const said = accountText(accountOfExplanation({ ...found, steps: [{ ...step, cures }] }, schema, []));
+  expect(said).toMatch(/No change was shown to help.*\+8\.0%.*\(unconfirmed\):\s+gro on;\s*$/s);
+});
+
 test("cures that do nothing are seldom kept, however noisy the trials", async () => {
   let keptCount = 0;
   for (let seed = 1; seed <= 300; seed++) {

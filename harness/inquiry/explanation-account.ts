@@ -22,7 +22,7 @@ import type { Control } from "./controls.js";
 import { nameOf } from "./cures.js";
 import type { Ending, Explanation, Gap } from "./explain.js";
 import { lastOf } from "./inquiry.js";
-import type { Step, Tried } from "./step.js";
+import { mostPromising, type Step, type Tried } from "./step.js";
 
 const ENDINGS: Readonly<Record<Ending, string>> = {
   link: "It stopped because the link had become the limit.",
@@ -89,7 +89,21 @@ function stepPassage(step: Step, index: number): Passage {
   };
 }
 
-function changesPassage({ changes, ending, bottleneck }: Explanation): Passage {
+/** A cure that was not confirmed is not thereby shown to be useless. */
+function openCure(steps: readonly Step[]): Block[] {
+  const last = steps.at(-1);
+  const best = last?.kept === null ? mostPromising(last.cures) : undefined;
+  if (best === undefined) return [];
+  const { cure, gain } = best;
+  return [
+    text(
+      `The best of the rest is ${nameOf(cure)}, whose ${gainText(gain)} could not be told from noise. More --rounds, with a larger --max-time, would tell.`,
+    ),
+    { kind: "lines", where: `${cure.where} (unconfirmed)`, lines: [cure.line] },
+  ];
+}
+
+function changesPassage({ changes, ending, bottleneck, steps }: Explanation): Passage {
   const places = [...groupBy(changes, ({ where }) => where)].map(
     ([where, alike]): Block => ({ kind: "lines", where, lines: alike.map(({ line }) => line) }),
   );
@@ -102,7 +116,7 @@ function changesPassage({ changes, ending, bottleneck }: Explanation): Passage {
     blocks: [
       text(`${ENDINGS[ending]} ${advice.includes("explain") ? "" : advice}`.trim()),
       ...(changes.length === 0
-        ? [text("There is no change to recommend.")]
+        ? [text("No change was shown to help.")]
         : [
             {
               kind: "lines",
@@ -111,6 +125,7 @@ function changesPassage({ changes, ending, bottleneck }: Explanation): Passage {
             } as const,
             ...places,
           ]),
+      ...openCure(steps),
     ],
   };
 }

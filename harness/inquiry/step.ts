@@ -40,7 +40,7 @@ export function roundsToConfirm({ n, ratio, ci95 }: Gain): number {
 }
 
 /** By the latest measurement of each. */
-function mostPromising(cures: readonly Tried[]): { cure: Tried; gain: Gain } | undefined {
+export function mostPromising(cures: readonly Tried[]): { cure: Tried; gain: Gain } | undefined {
   return cures
     .flatMap((cure) => {
       const { gain } = cure.confirmation ?? cure;
