@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { captureBytes } from "../capture/tcpdump.js";
 import { InputError } from "../errors.js";
+import { linkOf } from "../lab/link.js";
 import { protocolFactor } from "../lab/protocol.js";
 import { roughBytes } from "../rough.js";
 import { type Cell, settingOf } from "../study/factor.js";
@@ -32,13 +33,15 @@ export function estimateTrialMs({ catalog }: Job, { settings }: Cell): number {
   return catalog.workload.estimateMs(settings) + programsOf(catalog, settings).client.startMs;
 }
 
-/** What is served stands for what is sent, which for a download it is. */
-function capturesBytes({ study, plan, catalog }: Job): number {
+/** What is served stands for what is sent, which for a download it is, as far as the link has time for it. */
+function capturesBytes({ study, plan, catalog: { workload } }: Job): number {
   if (!study.capture) return 0;
   return sum(
-    plan.cells.map(({ settings }) =>
-      captureBytes(settingOf(settings, protocolFactor), catalog.workload.contentBytes([settings])),
-    ),
+    plan.cells.map(({ settings }) => {
+      const linkBytes = (linkOf(settings).meanBps / 8000) * workload.estimateMs(settings);
+      const bodyBytes = Math.min(workload.contentBytes([settings]), linkBytes);
+      return captureBytes(settingOf(settings, protocolFactor), bodyBytes);
+    }),
   );
 }
 
