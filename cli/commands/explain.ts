@@ -1,6 +1,7 @@
 import { runControls } from "../../harness/inquiry/controls.js";
 import { explain } from "../../harness/inquiry/explain.js";
 import { accountOfExplanation } from "../../harness/inquiry/explanation-account.js";
+import { isRoot } from "../../harness/lab/local/namespaces.js";
 import type { Levels } from "../../harness/study/factor.js";
 import { type InquiryFlags, runInquiry, subjectOf } from "../inquiring.js";
 import { terminalProgress } from "../terminal-progress.js";
@@ -19,6 +20,7 @@ export async function explainCommand(factors: Levels, flags: ExplainFlags): Prom
       schema,
       capture: flags.capture,
       profile: flags.profile,
+      canProfile: isRoot(),
       ask,
       timeLeftMs,
       controls: () => runControls(subject.settings, study.seed, terminalProgress, stop),

@@ -13,6 +13,7 @@ import { FEWEST_ROUNDS, type Step, takeStep } from "./step.js";
 const PILOT_SHARE = 1 / 16;
 const CLOSING_ROUNDS = 5;
 const MOST_STEPS = 6;
+const PROFILED_CAUSES = ["receiver-cpu", "sender-cpu", "unknown"];
 /** A size that has grown by more than this may have another limit. */
 const SAME_SIZE = 1.5;
 
@@ -27,6 +28,8 @@ export interface Case {
   /** Whether to capture and profile whatever the cause. */
   readonly capture?: boolean;
   readonly profile?: boolean;
+  /** Without root there is none. */
+  readonly canProfile?: boolean;
   readonly ask: Ask;
   controls(): Promise<readonly Control[]>;
   timeLeftMs(): number;
@@ -71,7 +74,7 @@ async function firstSize(asked: Case): Promise<string> {
 
 async function gatherEvidence(asked: Case, size: string, cause: string | undefined): Promise<string | null> {
   const capture = asked.capture || (cause !== undefined && cause !== "link");
-  const profile = asked.profile || ["receiver-cpu", "sender-cpu", "unknown"].includes(cause ?? "");
+  const profile = asked.profile || (asked.canProfile && PROFILED_CAUSES.includes(cause ?? ""));
   if (!capture && !profile) return null;
   const sides = protocolSides(asked.protocols, { size });
   const title = "gathering evidence";
