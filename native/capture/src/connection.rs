@@ -1,6 +1,7 @@
 //! A connection of either transport, with its addresses and times.
 
 use crate::figures::Findings;
+use crate::flight::Flight;
 use crate::keylog::KeyLog;
 use crate::network::Path;
 use crate::side::{Ends, Side};
@@ -69,12 +70,12 @@ impl Connection {
         findings
     }
 
-    pub fn limit_packets_in_flight(&mut self, count: usize) {
+    pub fn flights(&mut self) -> [&mut Flight; 2] {
         let traffic = match &mut self.transport {
             Transport::Tcp(tcp) => tcp.traffic(),
             Transport::Quic(quic) => quic.traffic(),
         };
-        traffic.into_iter().for_each(|traffic| traffic.flight.keep_newest(count));
+        traffic.map(|traffic| &mut traffic.flight)
     }
 
     pub fn memory_bytes(&self) -> usize {

@@ -17,22 +17,37 @@ struct Bucket {
 #[derive(Clone, Default)]
 pub struct Histogram {
     buckets: BTreeMap<u64, Bucket>,
+    /// Values tend to come in runs, which gather here without a search of the buckets.
+    run: (u64, Bucket),
     extremes: Option<(u64, u64)>,
 }
 
 impl Histogram {
     pub fn add(&mut self, value: u64) {
         let dropped_bits = if value < EXACT_BELOW { 0 } else { value.ilog2() + 1 - KEPT_BITS };
-        self.fill(value >> dropped_bits << dropped_bits, Bucket { count: 1, sum: value as f64 });
+        let floor = value >> dropped_bits << dropped_bits;
+        if floor != self.run.0 {
+            self.end_run();
+        }
+        self.run = (floor, Bucket { count: self.run.1.count + 1, sum: self.run.1.sum + value as f64 });
         self.widen((value, value));
     }
 
+    fn end_run(&mut self) {
+        let (floor, bucket) = std::mem::take(&mut self.run);
+        self.fill(floor, bucket);
+    }
+
     pub fn merge(&mut self, other: &Self) {
+        self.fill(other.run.0, other.run.1);
         other.buckets.iter().for_each(|(&floor, &bucket)| self.fill(floor, bucket));
         other.extremes.into_iter().for_each(|extremes| self.widen(extremes));
     }
 
     fn fill(&mut self, floor: u64, added: Bucket) {
+        if added.count == 0 {
+            return;
+        }
         let bucket = self.buckets.entry(floor).or_default();
         bucket.count += added.count;
         bucket.sum += added.sum;
@@ -71,6 +86,12 @@ impl Histogram {
 
     /// With each value divided by `unit`. It is null if there are no values.
     pub fn spread(&self, unit: f64) -> Value {
+        let mut whole = self.clone();
+        whole.end_run();
+        whole.spread_of_buckets(unit)
+    }
+
+    fn spread_of_buckets(&self, unit: f64) -> Value {
         let Some((min, max)) = self.extremes else { return Value::Null };
         let sum: f64 = self.buckets.values().map(|bucket| bucket.sum).sum();
         let [p50, p95, p99] = [50, 95, 99].map(|percent| self.percentile(percent).map(|value| value / unit));

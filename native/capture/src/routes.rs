@@ -3,7 +3,7 @@
 use crate::network::Path;
 use crate::quic::header::{MAX_ID_BYTES, TELLING_ID_BYTES};
 use crate::side::Side;
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// Beyond this, new IDs and changes of address are not learnt.
 const MAX_ROUTES: usize = 100_000;

@@ -1,6 +1,7 @@
 //! The connections being followed: gives each packet to its own, and keeps them within a memory budget.
 
 use crate::connection::{Connection, Transport};
+use crate::flight::Flight;
 use crate::network::{BAD_HEADERS, Packet, Path, Skip};
 use crate::quic::header::{self, Kind, LongHeader};
 use crate::quic::{self, handshake};
@@ -9,6 +10,7 @@ use crate::routes::{Route, Routes};
 use crate::side::Side;
 use crate::tcp;
 use crate::tcp::segment::{ACK, SYN, Segment};
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 const NOT_QUIC: Skip = "UDP that is not QUIC version 1 or 2, or whose handshake is not in the capture";
@@ -116,8 +118,7 @@ impl Table {
         if used(&self.open) <= budget_bytes {
             return;
         }
-        let share = (budget_bytes / 200 / self.open.len()).max(1 << 14);
-        self.open.values_mut().for_each(|connection| connection.limit_packets_in_flight(share));
+        self.limit_packets_in_flight(budget_bytes / 2 / Flight::BYTES_PER_PACKET);
         let mut excess_bytes = used(&self.open).saturating_sub(budget_bytes / 4 * 3);
         let mut by_age: Vec<_> =
             self.open.iter().map(|(&key, connection)| (connection.last_record, key)).collect();
@@ -132,6 +133,17 @@ impl Table {
             }
         }
         self.routes.retain(|key| self.open.contains_key(&key));
+    }
+
+    /// The longest flights are cut first, so that short ones stay whole.
+    fn limit_packets_in_flight(&mut self, total: usize) {
+        let mut flights: Vec<_> = self.open.values_mut().flat_map(Connection::flights).collect();
+        flights.sort_unstable_by_key(|flight| Reverse(flight.count()));
+        let mut room = total;
+        while let Some(flight) = flights.pop() {
+            flight.keep_newest(room / (flights.len() + 1));
+            room -= flight.count();
+        }
     }
 
     pub fn finish(mut self) -> Report {

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Read};
 
 /// Small enough to stay in the processor's cache between the read and the decryption.
-const READ_BYTES: usize = 256 << 10;
+const READ_BYTES: usize = 128 << 10;
 
 pub struct Input<R> {
     source: R,

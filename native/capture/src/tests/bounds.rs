@@ -63,12 +63,16 @@ fn forgetting_lost_packets_is_no_overflow_but_forgetting_awaited_ones_is() {
 }
 
 #[test]
-fn keeps_following_a_connection_whose_acks_never_come() {
+fn keeps_following_connections_whose_acks_never_come() {
     let mut wire = Wire { snap_bytes: 100, ..Wire::ipv4() };
-    let tcp = Tcp::open(&mut wire, 0);
-    (0..1000).for_each(|index| tcp.data(&mut wire, index * 50_000, 50_000));
-    let report = analyse(&wire.pcap()[..], KeyLog::default(), None, 2 << 20).unwrap();
-    assert_has(&report, json!({ "connections": [{ "dataPackets": 50_000, "packetRttMs": null }] }));
+    for index in 0..1000 {
+        wire.client.set_port(10_000 + index as u16 % 20);
+        let tcp = if index < 20 { Tcp::open(&mut wire, 0) } else { Tcp { initial: 0 } };
+        tcp.data(&mut wire, index / 20 * 50_000, 50_000);
+    }
+    let report = analyse(&wire.pcap()[..], KeyLog::default(), None, 1 << 20).unwrap();
+    let totals = json!({ "tcp": { "dataPackets": 50_000, "packetRttMs": null } });
+    assert_has(&report, json!({ "connectionCount": 20, "totals": totals }));
     assert_note(&report["connections"][0], "unacknowledged at once");
 }
 

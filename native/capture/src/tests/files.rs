@@ -9,7 +9,7 @@ use crate::analysis::{MEMORY_BUDGET_BYTES, analyse};
 use crate::keylog::KeyLog;
 use crate::side::Side;
 use serde_json::json;
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 const LITTLE: Order = Order { is_big: false };
 const BIG: Order = Order { is_big: true };
@@ -101,15 +101,28 @@ fn stops_at_a_damaged_record_and_says_so() {
 
 #[test]
 fn reads_a_pipe_that_gives_a_few_bytes_at_a_time() {
-    struct Trickle<'a>(&'a [u8]);
-    impl Read for Trickle<'_> {
+    struct Trickle(Cursor<Vec<u8>>);
+    impl Read for Trickle {
         fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
             self.0.by_ref().take(3).read(buffer)
         }
     }
     let file = tcp_download(Wire::ipv4()).pcap();
-    let report = analyse(Trickle(&file), KeyLog::default(), None, MEMORY_BUDGET_BYTES).unwrap();
+    let report = analyse(Trickle(Cursor::new(file)), KeyLog::default(), None, MEMORY_BUDGET_BYTES).unwrap();
     assert_has(&report, json!({ "connections": [tcp::download_figures()] }));
+}
+
+#[test]
+fn reads_records_that_are_longer_than_one_read() {
+    let mut wire = Wire { snap_bytes: usize::MAX, ..Wire::ipv4() };
+    let tcp = tcp::Tcp::open(&mut wire, 0);
+    let mut position = 0;
+    for bytes in [1_000_000, 60_000, 900_000, 300_000, 1000].repeat(3) {
+        tcp.data(&mut wire, position, bytes as usize);
+        position += bytes;
+    }
+    let connections = json!([{ "dataBytes": 3 * 2_261_000, "dataPackets": 3 * 2261, "notes": [] }]);
+    assert_has(&read(&wire.pcap(), ""), json!({ "isCutOff": false, "connections": connections }));
 }
 
 #[test]
