@@ -5,6 +5,13 @@ import { RUN_FILES } from "../results/files.js";
 import { type Account, type Block, changeOf, type Entry, intervalOf, type Passage } from "./account.js";
 import type { Gain } from "./inquiry.js";
 
+/** A cure's name is longer than a metric's. */
+const STYLES = `
+@media (min-width: 48rem) {
+  .forest .row { grid-template-columns: 38% 1fr 14rem; margin-block: .3rem; }
+  .forest .row .numbers { grid-template-columns: 5rem 1fr; }
+}`;
+
 function direction(gain: Gain | null): string {
   const [low = 0, high = Infinity] = gain?.ci95 ?? [];
   return low > 1 ? "better" : high < 1 ? "worse" : "undecided";
@@ -50,6 +57,7 @@ function sources({ folders = [] }: Passage): Content {
 export function accountPage({ title, finding, passages }: Account, margin: number): string {
   return documentOf({
     title,
+    styles: STYLES,
     header: html`<header><p class="kicker">${title}</p><h1 id="finding">${finding}</h1>
 <p class="aside">Changes are in goodput, from trials paired by round, with their 95% intervals.</p></header>`,
     sections: passages.map((passage, index) => ({

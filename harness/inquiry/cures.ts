@@ -4,6 +4,8 @@ import type { Schema } from "../study/study.js";
 
 export interface Remedy extends Cure {
   readonly factor: string;
+  /** The cure of a limit that this one runs into, without which it does not help. */
+  readonly companion?: Remedy;
 }
 
 type Suspect = Pick<Bottleneck, "cause" | "kind">;
@@ -16,8 +18,18 @@ const SUSPECTS: readonly Suspect[] = [
   { cause: "socket-buffer", kind: "receiver" },
 ];
 
-export function nameOf({ factor, level }: Remedy): string {
-  return `${factor}=${level}`;
+export function partsOf({ factor, level, where, line, companion }: Remedy): Remedy[] {
+  return [{ factor, level, where, line }, ...(companion ? partsOf(companion) : [])];
+}
+
+export function levelsOf(remedies: readonly Remedy[]): Levels {
+  return Object.fromEntries(remedies.flatMap(partsOf).map(({ factor, level }) => [factor, level]));
+}
+
+export function nameOf(remedy: Remedy): string {
+  return partsOf(remedy)
+    .map(({ factor, level }) => `${factor}=${level}`)
+    .join(" + ");
 }
 
 /** The cures that factors declare for these verdicts, and that the cell can take. */

@@ -63,15 +63,24 @@ test("it lifts one limit after another until the link is the limit", async () =>
 
 test("a slow download is measured at a small size, which grows as it is cured, unless the user gave one", async () => {
   const { found } = await explained(layered);
-  // Three seconds at 25 and at 100 Mbit/s, and two seconds of the link, to two digits.
+  // Two seconds at 25, 100 and 470 Mbit/s, to two digits.
   const sizesMb = [...found.steps, found.after].map(({ size }) => Number.parseFloat(size));
-  expect(sizesMb[0]).toBeCloseTo(9.4, 0);
-  expect(Math.abs(sizesMb[1] - 37.5)).toBe(0.5);
-  expect(sizesMb[2]).toBe(130);
+  expect(sizesMb[0]).toBeCloseTo(6.25, 0);
+  expect(sizesMb[1]).toBe(25);
+  expect(sizesMb[2]).toBe(120);
   const { asked } = await explained(layered, { keepsSize: true });
   expect(new Set(asked.flatMap(({ sides }) => sides.map(({ sets }) => sets.size)))).toEqual(
     new Set(["100MB"]),
   );
+});
+
+test("a cure that runs into another limit is tried together with that limit's cures", async () => {
+  const { found } = await explained(({ gro, window }) => {
+    if (!gro) return { mbps: 300, cause: "receiver-cpu" };
+    return window === "large" ? { mbps: 470, cause: "link" } : { mbps: 150, cause: "flow-control" };
+  });
+  expect(found.changes.map(({ line }) => line)).toEqual(["gro on;", "window large;"]);
+  expect(found.ending).toBe("link");
 });
 
 test("a gain that fresh rounds do not show again is not kept", async () => {

@@ -4,7 +4,7 @@ import type { Levels } from "../study/factor.js";
 import type { Schema } from "../study/study.js";
 import { canonicalBytes, parseBytes } from "../study/units.js";
 import type { Control } from "./controls.js";
-import { type Remedy, remediesFor } from "./cures.js";
+import { levelsOf, partsOf, type Remedy, remediesFor } from "./cures.js";
 import { type Answer, type Ask, lastOf, protocolSides, twoDigits } from "./inquiry.js";
 import { bytesAt, fullBytes } from "./sizes.js";
 import { FEWEST_ROUNDS, type Step, takeStep } from "./step.js";
@@ -89,11 +89,8 @@ interface Search {
 }
 
 function keptOf(steps: readonly Step[]): Remedy[] {
-  return [...new Map(steps.flatMap(({ kept }) => (kept ? [[kept.factor, kept] as const] : []))).values()];
-}
-
-function levelsOf(steps: readonly Step[]): Levels {
-  return Object.fromEntries(keptOf(steps).map(({ factor, level }) => [factor, level]));
+  const parts = steps.flatMap(({ kept }) => (kept ? partsOf(kept) : []));
+  return [...new Map(parts.map((part) => [part.factor, part])).values()];
 }
 
 /** One limit often hides the next, so this keeps the best cure and looks again. */
@@ -109,21 +106,24 @@ async function search(asked: Case, first: Answer, firstSize: string): Promise<Se
     const { bottleneck } = lastOf(latest);
     if (bottleneck === null) return end("failed");
     if (bottleneck.cause === "link") return end("link");
-    const sets = { ...levelsOf(steps), protocol, size };
+    const sets = { ...levelsOf(keptOf(steps)), protocol, size };
     const remedies = remediesFor(asked.schema, { ...asked.settings, ...sets }, latest.verdicts);
     if (remedies.length === 0) return end("no-cure");
     const leastCount = (remedies.length + 1) * rounds + 2 * FEWEST_ROUNDS;
     if (steps.length >= MOST_STEPS || (steps.length > 0 && !hasTimeFor(leastCount))) return end("time");
 
     const number = steps.length + 1;
-    const { step, after } = await takeStep(ask, { number, sets, bottleneck, remedies, rounds, hasTimeFor });
+    const remediesAfter = (remedy: Remedy, left: CellBottleneck): Remedy[] =>
+      remediesFor(asked.schema, { ...asked.settings, ...sets, ...levelsOf([remedy]) }, [left]);
+    const attempt = { number, sets, bottleneck, remedies, remediesAfter, rounds, hasTimeFor };
+    const { step, after } = await takeStep(ask, attempt);
     steps.push(step);
     if (after === undefined) return end("nothing-helps");
     latest = after;
     const grown = sizeAt(asked, lastOf(after).goodputMbps);
     if (parseBytes(grown) > SAME_SIZE * parseBytes(size)) {
       size = grown;
-      const sides = protocolSides([protocol], { ...levelsOf(steps), size });
+      const sides = protocolSides([protocol], { ...levelsOf(keptOf(steps)), size });
       latest = await ask({ name: `step-${number}-look`, title: "looking for the next limit", sides, rounds });
       // The next limit may be one that a short transfer never met.
       size = sizeAt(asked, lastOf(latest).goodputMbps);
@@ -160,7 +160,7 @@ export async function explain(given: Case): Promise<Explanation> {
   const evidenceFolder = await gatherEvidence(asked, before.size, lastOf(first).bottleneck?.cause);
   const { steps, ending, latest } = await search(asked, first, before.size);
   const changes = keptOf(steps);
-  const closing = { ...levelsOf(steps), size: sizeAt(asked, lastOf(latest).goodputMbps) };
+  const closing = { ...levelsOf(keptOf(steps)), size: sizeAt(asked, lastOf(latest).goodputMbps) };
   const [after = null] =
     changes.length > 0
       ? await measureGap("after", "measuring the gap again", closing, Math.max(asked.rounds, CLOSING_ROUNDS))

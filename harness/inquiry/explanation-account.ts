@@ -19,7 +19,7 @@ import {
   warningPassages,
 } from "./account.js";
 import type { Control } from "./controls.js";
-import { nameOf } from "./cures.js";
+import { nameOf, partsOf } from "./cures.js";
 import type { Ending, Explanation, Gap } from "./explain.js";
 import { lastOf } from "./inquiry.js";
 import { mostPromising, type Step, type Tried } from "./step.js";
@@ -77,7 +77,11 @@ function stepPassage(step: Step, index: number): Passage {
       : `failed: ${cure.errors[0]}`;
   return {
     title: `Step ${index + 1}, at ${sizeText(step.size)}`,
-    folders: [step.folder, ...step.cures.flatMap(({ confirmation }) => confirmation?.folder ?? [])],
+    folders: [
+      step.folder,
+      ...(step.pairsFolder ? [step.pairsFolder] : []),
+      ...step.cures.flatMap(({ confirmation }) => confirmation?.folder ?? []),
+    ],
     blocks: [
       text(`${rateText(step)}, limited by ${limitText(step.bottleneck)}.`),
       {
@@ -99,7 +103,9 @@ function openCure(steps: readonly Step[]): Block[] {
     text(
       `The best of the rest is ${nameOf(cure)}, whose ${gainText(gain)} could not be told from noise. More --rounds, with a larger --max-time, would tell.`,
     ),
-    { kind: "lines", where: `${cure.where} (unconfirmed)`, lines: [cure.line] },
+    ...partsOf(cure).map(
+      ({ where, line }): Block => ({ kind: "lines", where: `${where} (unconfirmed)`, lines: [line] }),
+    ),
   ];
 }
 

@@ -7,8 +7,6 @@ const MOST_BYTES = 200e6;
 /** Slow start leaves the link unused for about ten round trips. */
 const FEWEST_ROUND_TRIPS = 60;
 const LARGEST_FILE_BYTES = 2e9;
-/** A trial that something holds back may take this many times as long as one that fills the link. */
-const PATIENCE = 1.5;
 
 function fullMs(link: Link): number {
   return Math.max(AT_FULL_RATE_MS, FEWEST_ROUND_TRIPS * link.longestRttMs);
@@ -21,7 +19,7 @@ export function fullBytes(link: Link): number {
   return twoDigits(Math.min(Math.max(forRate, forDelay), LARGEST_FILE_BYTES));
 }
 
-/** The full size, or less where that would take long at this goodput. */
+/** The full size, or less where that would take longer at this goodput. */
 export function bytesAt(link: Link, goodputMbps: number): number {
-  return Math.min(fullBytes(link), twoDigits(bytesIn(goodputMbps * 1e6, PATIENCE * fullMs(link))));
+  return Math.min(fullBytes(link), twoDigits(bytesIn(goodputMbps * 1e6, fullMs(link))));
 }

@@ -1,7 +1,7 @@
 import type { CellBottleneck } from "../bottleneck/cause.js";
 import { criticalT } from "../stats/student.js";
 import type { Levels } from "../study/factor.js";
-import { nameOf, type Remedy } from "./cures.js";
+import { levelsOf, nameOf, type Remedy } from "./cures.js";
 import { type Answer, type Ask, type Gain, lastOf, type Result, type Side } from "./inquiry.js";
 
 export const FEWEST_ROUNDS = 3;
@@ -22,6 +22,8 @@ export interface Step {
   readonly goodputMbps: number | null;
   readonly bottleneck: CellBottleneck;
   readonly folder: string;
+  /** The run that tried cures in pairs, if any did. */
+  readonly pairsFolder?: string;
   /** The largest gain first. */
   readonly cures: readonly Tried[];
   /** Null where no gain held up on fresh rounds. */
@@ -55,39 +57,76 @@ export interface Attempt {
   readonly sets: Levels;
   readonly bottleneck: CellBottleneck;
   readonly remedies: readonly Remedy[];
+  /** What fits the limit that is left with this remedy. */
+  remediesAfter(remedy: Remedy, left: CellBottleneck): Remedy[];
   readonly rounds: number;
   /** Whether there is time for so many trials more. */
   hasTimeFor(trialCount: number): boolean;
 }
 
+function sidesOf({ sets }: Attempt, tried: readonly Remedy[]): Side[] {
+  return [
+    { name: "before", sets },
+    ...tried.map((remedy) => ({ name: nameOf(remedy), sets: { ...sets, ...levelsOf([remedy]) } })),
+  ];
+}
+
+function triedIn({ results }: Answer, remedies: readonly Remedy[]): Tried[] {
+  return remedies.flatMap((remedy) =>
+    results
+      .filter(({ name }) => name === nameOf(remedy))
+      .map(({ name: _, ...result }) => ({ ...remedy, ...result })),
+  );
+}
+
+/** A cure may lift its limit and gain nothing, because it runs into another. Fewer ACKs need a larger window. */
+function pairsOf(attempt: Attempt, cures: readonly Tried[]): Remedy[] {
+  if (cures.some(({ gain }) => (gain?.ci95?.[0] ?? 0) > 1)) return [];
+  return cures.flatMap(({ factor, level, where, line, gain, bottleneck: left }) => {
+    if (gain === null || left === null || gain.ratio >= LEAST_GAIN || left.cause === attempt.bottleneck.cause)
+      return [];
+    // Noise alone can leave a verdict open.
+    if (left.cause === "unknown" && (gain.ci95?.[1] ?? 1) >= 1) return [];
+    const remedy = { factor, level, where, line };
+    return attempt
+      .remediesAfter(remedy, left)
+      .filter((other) => cures.every((cure) => cure.factor !== other.factor))
+      .map((companion) => ({ ...remedy, companion }));
+  });
+}
+
+async function rankCures(ask: Ask, attempt: Attempt): Promise<Omit<Step, "kept">> {
+  const { number, sets, bottleneck, remedies, rounds } = attempt;
+  const tryOut = (what: string, tried: readonly Remedy[]): Promise<Answer> =>
+    ask({
+      name: `step-${number}-${what}`,
+      title: `step ${number}: trying ${what}`,
+      sides: sidesOf(attempt, tried),
+      rounds,
+    });
+  const alone = await tryOut("cures", remedies);
+  const cures = triedIn(alone, remedies);
+  const pairs = pairsOf(attempt, cures);
+  const fits = pairs.length > 0 && attempt.hasTimeFor((pairs.length + 1) * rounds + 2 * FEWEST_ROUNDS);
+  const together = fits ? await tryOut("pairs", pairs) : undefined;
+  return {
+    size: sets.size ?? "",
+    goodputMbps: alone.results[0]?.goodputMbps ?? null,
+    bottleneck,
+    folder: alone.folder,
+    ...(together && { pairsFolder: together.folder }),
+    cures: [...cures, ...(together ? triedIn(together, pairs) : [])].sort(
+      (a, b) => (b.gain?.ratio ?? 0) - (a.gain?.ratio ?? 0),
+    ),
+  };
+}
+
 /** Ranks the cures, and keeps the best whose gain holds on fresh rounds. `after` is that second run. */
 export async function takeStep(ask: Ask, attempt: Attempt): Promise<{ step: Step; after?: Answer }> {
-  const { number, sets, bottleneck, remedies } = attempt;
-  const sidesOf = (tried: readonly Remedy[]): Side[] => [
-    { name: "before", sets },
-    ...tried.map((remedy) => ({ name: nameOf(remedy), sets: { ...sets, [remedy.factor]: remedy.level } })),
-  ];
-  const { folder, results } = await ask({
-    name: `step-${number}-cures`,
-    title: `step ${number}: trying the cures`,
-    sides: sidesOf(remedies),
-    rounds: attempt.rounds,
-  });
-  const cures: Tried[] = remedies
-    .flatMap((remedy) =>
-      results
-        .filter(({ name }) => name === nameOf(remedy))
-        .map(({ name: _, ...result }) => ({ ...remedy, ...result })),
-    )
-    .sort((a, b) => (b.gain?.ratio ?? 0) - (a.gain?.ratio ?? 0));
-  const step = {
-    size: sets.size ?? "",
-    goodputMbps: results[0]?.goodputMbps ?? null,
-    bottleneck,
-    folder,
-    cures,
-  };
-
+  const { number } = attempt;
+  const ranked = await rankCures(ask, attempt);
+  const cures = [...ranked.cures];
+  const step = { ...ranked, cures };
   for (let count = 0; count < MOST_CONFIRMATIONS; count++) {
     const best = mostPromising(cures);
     if (best === undefined) break;
@@ -97,14 +136,17 @@ export async function takeStep(ask: Ask, attempt: Attempt): Promise<{ step: Step
     const after = await ask({
       name: `step-${number}-confirm`,
       title: `step ${number}: confirming ${nameOf(cure)}`,
-      sides: sidesOf([cure]),
+      sides: sidesOf(attempt, [cure]),
       rounds,
     });
     const { gain, errors } = lastOf(after);
     cures[cures.indexOf(cure)] = { ...cure, errors, confirmation: { folder: after.folder, gain } };
     if (gain?.ci95 && gain.ci95[0] > 1 && gain.ratio >= LEAST_GAIN && errors.length === 0) {
-      const { factor, level, where, line } = cure;
-      return { step: { ...step, kept: { factor, level, where, line } }, after };
+      const { factor, level, where, line, companion } = cure;
+      return {
+        step: { ...step, kept: { factor, level, where, line, ...(companion && { companion }) } },
+        after,
+      };
     }
   }
   return { step: { ...step, kept: null } };
