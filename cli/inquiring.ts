@@ -15,6 +15,7 @@ import { traceRecords } from "../harness/run/trace-copies.js";
 import type { Levels } from "../harness/study/factor.js";
 import { factorsFromSet, studyFromFlags } from "../harness/study/from-flags.js";
 import { varyingFactors } from "../harness/study/naming.js";
+import type { ExtraOptions } from "../harness/study/purposes.js";
 import { quoted } from "../harness/study/quoted.js";
 import { schemaOf } from "../harness/trial/catalog.js";
 import { catalogFor } from "./catalog.js";
@@ -42,6 +43,8 @@ export interface Subject {
   readonly protocols: readonly string[];
   readonly keepsSize: boolean;
   readonly rounds: number;
+  /** The extra trials that it may need. Their layers are built before its time begins. */
+  readonly extras?: ExtraOptions;
 }
 
 export function isGiven(name: string, factors: Levels, flags: InquiryFlags): boolean {
@@ -107,7 +110,7 @@ function freshFolder(command: string, out: string | undefined): string {
 
 /** Claims the machine, lets `inquire` ask its questions, then saves and prints what it found. */
 export async function runInquiry(
-  { command, job }: Subject,
+  { command, job, extras }: Subject,
   flags: InquiryFlags,
   inquire: (inquiring: Inquiring) => Promise<Finding>,
 ): Promise<void> {
@@ -117,7 +120,7 @@ export async function runInquiry(
   using _machine = await claimMachine(terminalProgress, stop);
   // Chosen again, since the run that this one waited for may have taken it.
   const dir = freshFolder(command, flags.out);
-  await prepareMachine(layersOf(job), terminalProgress, stop);
+  await prepareMachine(layersOf({ ...job, study: { ...job.study, ...extras } }), terminalProgress, stop);
   const endMs = performance.now() + 1000 * (job.study.maxTimeS ?? Infinity);
   const asker = askerIn(dir, job, terminalProgress, stop);
   try {

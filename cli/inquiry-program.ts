@@ -44,7 +44,7 @@ export function addInquiryCommands(program: Command, jsonHelp: string): void {
     .optionsGroup("Search:")
     .option("--capture", "capture packets even where the link is the limit")
     .option("--profile", "profile both ends even where no CPU is the limit");
-  addCommonFlags(explain, "3", "270s", jsonHelp).action(async (flags: ExplainFlags) =>
+  addCommonFlags(explain, "3", "250s", jsonHelp).action(async (flags: ExplainFlags) =>
     (await import("./commands/explain.js")).explainCommand(factorFlagsOf(explain, schema), flags),
   );
 

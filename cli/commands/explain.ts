@@ -14,18 +14,22 @@ export interface ExplainFlags extends InquiryFlags {
 export async function explainCommand(factors: Levels, flags: ExplainFlags): Promise<void> {
   const subject = subjectOf("explain", factors, { tuning: "stock" }, flags);
   const { schema, study } = subject.job;
-  await runInquiry(subject, flags, async ({ ask, exhibitsIn, stop, timeLeftMs }) => {
-    const found = await explain({
-      ...subject,
-      schema,
-      capture: flags.capture,
-      profile: flags.profile,
-      canProfile: isRoot(),
-      ask,
-      timeLeftMs,
-      controls: () => runControls(subject.settings, study.seed, terminalProgress, stop),
-    });
-    const account = accountOfExplanation(found, schema, exhibitsIn(found.evidenceFolder));
-    return { data: found, account, margin: study.margin };
-  });
+  await runInquiry(
+    { ...subject, extras: { capture: true, profile: isRoot() } },
+    flags,
+    async ({ ask, exhibitsIn, stop, timeLeftMs }) => {
+      const found = await explain({
+        ...subject,
+        schema,
+        capture: flags.capture,
+        profile: flags.profile,
+        canProfile: isRoot(),
+        ask,
+        timeLeftMs,
+        controls: () => runControls(subject.settings, study.seed, terminalProgress, stop),
+      });
+      const account = accountOfExplanation(found, schema, exhibitsIn(found.evidenceFolder));
+      return { data: found, account, margin: study.margin };
+    },
+  );
 }

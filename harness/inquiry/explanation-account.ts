@@ -79,7 +79,7 @@ function stepPassage(step: Step, index: number): Passage {
     title: `Step ${index + 1}, at ${sizeText(step.size)}`,
     folders: [
       step.folder,
-      ...(step.pairsFolder ? [step.pairsFolder] : []),
+      ...(step.pairs ? [step.pairs.folder] : []),
       ...step.cures.flatMap(({ confirmation }) => confirmation?.folder ?? []),
     ],
     blocks: [
@@ -88,6 +88,9 @@ function stepPassage(step: Step, index: number): Passage {
         kind: "gains",
         entries: step.cures.map((cure) => ({ name: nameOf(cure), gain: cure.gain, remark: remarkOn(cure) })),
       },
+      ...(step.pairs
+        ? [text(`The pairs had rounds of their own, whose baseline was ${rateText(step.pairs)}.`)]
+        : []),
       ...step.cures.flatMap((cure) => confirmationText(step, cure)),
     ],
   };

@@ -22,8 +22,8 @@ export interface Step {
   readonly goodputMbps: number | null;
   readonly bottleneck: CellBottleneck;
   readonly folder: string;
-  /** The run that tried cures in pairs, if any did. */
-  readonly pairsFolder?: string;
+  /** The run that tried cures in pairs, if any did, and its own baseline. */
+  readonly pairs?: { readonly folder: string; readonly goodputMbps: number | null };
   /** The largest gain first. */
   readonly cures: readonly Tried[];
   /** Null where no gain held up on fresh rounds. */
@@ -114,7 +114,9 @@ async function rankCures(ask: Ask, attempt: Attempt): Promise<Omit<Step, "kept">
     goodputMbps: alone.results[0]?.goodputMbps ?? null,
     bottleneck,
     folder: alone.folder,
-    ...(together && { pairsFolder: together.folder }),
+    ...(together && {
+      pairs: { folder: together.folder, goodputMbps: together.results[0]?.goodputMbps ?? null },
+    }),
     cures: [...cures, ...(together ? triedIn(together, pairs) : [])].sort(
       (a, b) => (b.gain?.ratio ?? 0) - (a.gain?.ratio ?? 0),
     ),
