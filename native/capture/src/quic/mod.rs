@@ -7,6 +7,7 @@ pub mod handshake;
 pub mod header;
 pub mod keys;
 pub mod opener;
+mod skim;
 mod train;
 
 use crate::keylog::KeyLog;

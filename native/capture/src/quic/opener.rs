@@ -1,6 +1,7 @@
 //! Removes the protection from the packets of one end, and follows its key updates.
 
 use super::keys::{PacketKey, Secret};
+use super::skim::{HEAD_BYTES, Piece};
 use ring::aead::Aad;
 use ring::aead::quic::HeaderProtectionKey;
 
@@ -15,6 +16,8 @@ pub struct Opener {
     /// The packet that brought in the current key.
     phase_start: u64,
     expected_number: u64,
+    /// What the last packet held, if that was all.
+    last_piece: Option<Piece>,
     pub key_updates: u64,
 }
 
@@ -35,6 +38,7 @@ impl Opener {
             next_secret,
             phase_start: 0,
             expected_number: 0,
+            last_piece: None,
             key_updates: 0,
         })
     }
@@ -44,23 +48,28 @@ impl Opener {
         self.expected_number = self.expected_number.max(number);
     }
 
-    /// Decrypts into `scratch`. It is `None` unless `packet` is exactly one authentic packet.
+    /// Decrypts into `scratch`. It is `None` unless `packet` is exactly one packet.
+    /// The data of a STREAM frame may be left out, with any bytes in its place.
     pub fn open(&mut self, packet: &[u8], number_offset: usize, scratch: &mut Vec<u8>) -> Option<Opened> {
         let mask = self.header_key.new_mask(packet.get(number_offset + 4..number_offset + 20)?).ok()?;
         let is_long = packet[0] & 0x80 != 0;
         let first = packet[0] ^ (mask[0] & if is_long { 0x0f } else { 0x1f });
         let number_bytes = usize::from(first & 3) + 1;
-        scratch.clear();
-        scratch.extend_from_slice(packet);
-        let (header, payload) = scratch.split_at_mut(number_offset + number_bytes);
-        header[0] = first;
-        let mut truncated = 0;
-        for (byte, mask) in header[number_offset..].iter_mut().zip(&mask[1..]) {
-            *byte ^= mask;
-            truncated = truncated << 8 | u64::from(*byte);
-        }
+        let header_bytes = number_offset + number_bytes;
+        let truncated = (packet[number_offset..header_bytes].iter().zip(&mask[1..]))
+            .fold(0, |number, (byte, mask)| number << 8 | u64::from(byte ^ mask));
         let number = widen_number(truncated, number_bytes, self.expected_number);
         let is_current = is_long || (first & KEY_PHASE != 0) == (self.key_updates % 2 == 1);
+        if let Some(opened) =
+            is_current.then(|| self.skim(number, &packet[header_bytes..], scratch)).flatten()
+        {
+            return Some(opened);
+        }
+        scratch.clear();
+        scratch.extend_from_slice(packet);
+        let (header, payload) = scratch.split_at_mut(header_bytes);
+        header[0] = first;
+        header[number_offset..].copy_from_slice(&truncated.to_be_bytes()[8 - number_bytes..]);
         let is_update = !is_current && number >= self.phase_start;
         let key = match (is_current, is_update) {
             (true, _) => &self.current,
@@ -72,7 +81,17 @@ impl Opener {
             self.update_key(number)?;
         }
         self.expect_at_least(number + 1);
-        Some(Opened { number, frames: header.len()..header.len() + length })
+        self.last_piece = Piece::filling(&payload[..length], length);
+        Some(Opened { number, frames: header_bytes..header_bytes + length })
+    }
+
+    fn skim(&mut self, number: u64, sealed: &[u8], scratch: &mut Vec<u8>) -> Option<Opened> {
+        let skimmed = self.last_piece?.skim_next(&self.current, number, sealed)?;
+        scratch.resize(scratch.len().max(skimmed.payload_bytes), 0);
+        scratch[..HEAD_BYTES].copy_from_slice(&skimmed.head);
+        self.last_piece = Some(skimmed.piece);
+        self.expect_at_least(number + 1);
+        Some(Opened { number, frames: 0..skimmed.payload_bytes })
     }
 
     fn update_key(&mut self, number: u64) -> Option<()> {

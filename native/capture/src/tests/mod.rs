@@ -6,6 +6,7 @@ mod fuzz;
 mod inputs;
 mod quic;
 mod quic_damage;
+mod skim;
 mod synthetic;
 mod tcp;
 mod vectors;

@@ -113,11 +113,15 @@ impl Quic {
     }
 
     pub fn packet(&mut self, side: Side, frames: &[u8]) -> Vec<u8> {
+        self.unpadded_packet(side, &[&[0, 0], frames].concat())
+    }
+
+    pub fn unpadded_packet(&mut self, side: Side, frames: &[u8]) -> Vec<u8> {
         let first = self.secret(side);
         let current = (0..self.key_updates[side]).fold(first.clone(), |secret, _| secret.next().unwrap());
         let header = [&[0x41 | (self.key_updates[side] % 2) << 2][..], &self.ids[side]].concat();
         self.numbers[side] += 1;
-        seal(&first, &current, header, self.numbers[side] - 1, &[&[0, 0], frames].concat())
+        seal(&first, &current, header, self.numbers[side] - 1, frames)
     }
 
     /// A packet of the server's, of exactly that size, with 100 bytes of stream 0.
