@@ -2,6 +2,7 @@
 
 use super::frames::{self, Frame};
 use super::opener::Opener;
+use super::skim::Position;
 use super::train::Splitter;
 use crate::ranges::Ranges;
 use crate::traffic::Traffic;
@@ -53,7 +54,11 @@ impl End {
                     peer.opener.iter_mut().for_each(|opener| opener.expect_at_least(range.end));
                     peer.traffic.flight.acknowledge(range, packet.time_ns);
                 }
-                Frame::Stream { id, bytes } => is_repeat |= self.streams.entry(id).or_default().insert(bytes),
+                Frame::Stream { id, bytes } => {
+                    let position = Some(Position { stream: id, offset: bytes.end });
+                    self.opener.iter_mut().for_each(|opener| opener.position = position);
+                    is_repeat |= self.streams.entry(id).or_default().insert(bytes);
+                }
                 Frame::Blocked => self.blocked_frames += 1,
                 Frame::NewId(id) => announce_id(id),
                 _ => {}

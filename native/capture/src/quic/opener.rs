@@ -1,7 +1,7 @@
 //! Removes the protection from the packets of one end, and follows its key updates.
 
 use super::keys::{PacketKey, Secret};
-use super::skim::{HEAD_BYTES, Piece};
+use super::skim::{HEAD_BYTES, Position, TAG_BYTES, skim};
 use ring::aead::Aad;
 use ring::aead::quic::HeaderProtectionKey;
 
@@ -16,8 +16,7 @@ pub struct Opener {
     /// The packet that brought in the current key.
     phase_start: u64,
     expected_number: u64,
-    /// What the last packet held, if that was all.
-    last_piece: Option<Piece>,
+    pub position: Option<Position>,
     pub key_updates: u64,
 }
 
@@ -38,7 +37,7 @@ impl Opener {
             next_secret,
             phase_start: 0,
             expected_number: 0,
-            last_piece: None,
+            position: None,
             key_updates: 0,
         })
     }
@@ -81,17 +80,16 @@ impl Opener {
             self.update_key(number)?;
         }
         self.expect_at_least(number + 1);
-        self.last_piece = Piece::filling(&payload[..length], length);
         Some(Opened { number, frames: header_bytes..header_bytes + length })
     }
 
     fn skim(&mut self, number: u64, sealed: &[u8], scratch: &mut Vec<u8>) -> Option<Opened> {
-        let skimmed = self.last_piece?.skim_next(&self.current, number, sealed)?;
-        scratch.resize(scratch.len().max(skimmed.payload_bytes), 0);
-        scratch[..HEAD_BYTES].copy_from_slice(&skimmed.head);
-        self.last_piece = Some(skimmed.piece);
+        let head = skim(&self.current, number, sealed, self.position?)?;
+        let payload_bytes = sealed.len() - TAG_BYTES;
+        scratch.resize(scratch.len().max(payload_bytes), 0);
+        scratch[..HEAD_BYTES].copy_from_slice(&head);
         self.expect_at_least(number + 1);
-        Some(Opened { number, frames: 0..skimmed.payload_bytes })
+        Some(Opened { number, frames: 0..payload_bytes })
     }
 
     fn update_key(&mut self, number: u64) -> Option<()> {
