@@ -41,6 +41,7 @@ export const PLANTED_CASES: readonly PlantedCase[] = [
   ...planted("reordering", "--link 200mbit --rtt 20ms --reorder 2% --reorder-delay 30ms --size 4MB"),
   ...planted("mtu", "--link 100mbit --rtt 10ms --path-mtu 1300 --size 5MB", ["h2"]),
   ...planted("latency", "--link 100mbit --rtt 100ms --size 200kB"),
+  ...planted("latency", "--link 1gbit --rtt 200ms --size 2MB"),
   ...planted("application sender", "--link 200mbit --rtt 10ms --size 5MB --set nginx.limit_rate=20mbit"),
   // With loss set, the emulator has to look at every packet, and not at trains.
   ...planted("emulator", "--link 10gbit --rtt 1ms --loss 0.00001% --size 400MB", ["h2"], ["curl"]),

@@ -36,6 +36,17 @@ test.each([
   ["a window is what is in flight", { bounds: windowOf(55_000) }, "flow-control"],
   ["a window is twice that", { bounds: windowOf(110_000) }, "unknown"],
   ["a window is half that, so it is not the real one", { bounds: windowOf(25_000) }, "unknown"],
+  [
+    "the link's rate times the round trip happens to be a window's size, in a transfer that is all slow start",
+    {
+      durationMs: 1900,
+      bodyBytes: 2e6,
+      link: { mbps: 1000 },
+      bounds: { rttMs: 200, elapsedMs: 1900, ...windowOf(24e6) },
+    },
+    "latency",
+  ],
+  ["a nearly full link overflowed its queue", { link: { mbps: 25 }, packets: { queueDrops: 40 } }, "link"],
   ["a socket overflowed", { packets: { socketDrops: 40 } }, "socket-buffer"],
   ["a socket and a queue overflowed alike", { packets: { socketDrops: 40, queueDrops: 30 } }, "unknown"],
   [

@@ -4,7 +4,7 @@ import { fullCore, LEAST_JUDGED_MS, receiverBusy, senderBusy } from "./core-rule
 import { crowding, disturbance, failingEmulator, lateEmulator } from "./lab-rules.js";
 import { fullSendBuffer, fullWindow, rateLimit, tcpWaiting } from "./limit-rules.js";
 import { blackHole, mishaps } from "./loss-rules.js";
-import { fullLink, fullUplink, idleClient, roundTrips } from "./path-rules.js";
+import { fullLink, fullUplink, idleClient, probedLink, roundTrips } from "./path-rules.js";
 import { type Rule, unknown } from "./rule.js";
 import type { Signs } from "./signs.js";
 
@@ -27,6 +27,7 @@ const RULES: readonly Rule[] = [
   roundTrips,
   tcpWaiting,
   fullSendBuffer,
+  probedLink,
   crowding,
   lateEmulator,
   mishaps,

@@ -14,8 +14,9 @@ const LEAST_RTT_MS = 1;
 const NEAR_LIMIT = 0.85;
 const MUCH_WAITING = 0.5;
 
-function bytesPerMs({ bodyBytes, demand }: Signs, { flowingMs }: Budget): number {
-  return bodyBytes / demand.connectionCount / flowingMs;
+/** Each connection's pace once slow start is over. 0 where too little of the transfer is left to show one. */
+function bytesPerMs({ bodyBytes, demand }: Signs, { activeMs, waitMs, flowingMs }: Budget): number {
+  return 2 * waitMs > activeMs ? 0 : bodyBytes / demand.connectionCount / flowingMs;
 }
 
 function loadedRttMs({ bounds, loadedRttMs = 0 }: Signs): number {

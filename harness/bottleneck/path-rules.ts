@@ -3,20 +3,29 @@ import { percentOf, type Rule } from "./rule.js";
 
 /** A transfer that took no more than this times what link and round trips need has nothing else to explain. */
 const CLOSE = 1.1;
+const NEAR = 1.2;
 /** Slow start is only modelled: stacks differ in how they grow the window and delay their ACKs. */
 const ROUGHLY = 1.5;
 const FULL_UPLINK = 0.85;
 const MUCH_IDLE = 0.3;
 
-export const fullLink: Rule = ({ link }, { activeMs, wireMs, waitMs }) =>
-  wireMs >= waitMs && activeMs <= CLOSE * (wireMs + waitMs)
-    ? {
-        cause: "link",
-        reason: `its ${figure(link.mbps)} Mbit/s account for ${percentOf(Math.min(1, wireMs / activeMs))} of the time`,
-        figures: { wireMs, waitMs },
-        next: "Nothing at either end would help much. `quicgap knee` finds the rate at which that changes.",
-      }
-    : undefined;
+function linkWithin(factor: number): Rule {
+  return ({ link }, { activeMs, wireMs, waitMs }) =>
+    wireMs >= waitMs && activeMs <= factor * (wireMs + waitMs)
+      ? {
+          cause: "link",
+          reason: `its ${figure(link.mbps)} Mbit/s account for ${percentOf(Math.min(1, wireMs / activeMs))} of the time`,
+          figures: { wireMs, waitMs },
+          next: "Nothing at either end would help much. `quicgap knee` finds the rate at which that changes.",
+        }
+      : undefined;
+}
+
+export const fullLink = linkWithin(CLOSE);
+
+/** A sender finds a link's rate by overflowing its queue, so drops there beside a nearly full link are no fault. */
+export const probedLink: Rule = (signs, budget) =>
+  signs.packets.queueDrops > 0 ? linkWithin(NEAR)(signs, budget) : undefined;
 
 export const fullUplink: Rule = ({ bounds: { uplinkBps }, packets }, { flowingMs }) => {
   const share = uplinkBps === undefined ? 0 : (packets.uplinkBytes * 8000) / flowingMs / uplinkBps;
@@ -34,9 +43,9 @@ export const roundTrips: Rule = ({ bounds: { rttMs } }, { activeMs, wireMs, wait
   waitMs > wireMs && activeMs <= ROUGHLY * waitMs + wireMs
     ? {
         cause: "latency",
-        reason: `it took ${figure(activeMs / rttMs)} round trips, of which handshakes, requests and slow start need about ${figure(Math.round(waitMs / rttMs))}`,
+        reason: `of its ${figure(activeMs / rttMs)} round trips, handshakes, requests and slow start need about ${figure(Math.round(waitMs / rttMs))}, and the bytes ${figure(wireMs / rttMs)}`,
         figures: { wireMs, waitMs, roundTripCount: activeMs / rttMs },
-        next: "Only fewer or shorter round trips help. To measure throughput, use a larger --size.",
+        next: "Only fewer or shorter round trips help. To measure throughput, download something larger.",
       }
     : undefined;
 
