@@ -122,3 +122,11 @@ it("takes a body that the browser stopped reading at the size that was sent", ()
     bodyBytes: 10,
   });
 });
+
+it("takes two requests that overlap and share one response for one object", () => {
+  const second = sight("/logo.svg", { startMs: 1040, endMs: 1052, bodyBytes: undefined });
+  const served = [entry("/logo.svg")];
+  expect(load([sight("/logo.svg"), second], served)).toMatchObject({ objection: null, objectCount: 1 });
+  const later = { ...second, startMs: 1051 };
+  expect(load([sight("/logo.svg"), later], served).objection).toMatch(/counted 10 of the 0 bytes/);
+});

@@ -41,6 +41,18 @@ function matched({ sights, served }: Witnessed): { matches: Match[]; unseen: Ser
   return { matches, unseen: [...left.values()].flat() };
 }
 
+/** A request for a URL that is already on its way shares that response, and Chromium reports both as answered. */
+function isShared({ sight, entry }: Match, matches: readonly Match[]): boolean {
+  if (entry !== undefined || sight.outcome !== "answered") return false;
+  return matches.some(
+    ({ sight: other, entry: sent }) =>
+      sent !== undefined &&
+      other.url === sight.url &&
+      other.startMs <= (sight.endMs ?? Infinity) &&
+      sight.startMs <= (other.endMs ?? Infinity),
+  );
+}
+
 /** Undefined for a request that the page cancelled or the browser blocked. */
 function stateOf({ sight, entry }: Match, origins: ReadonlySet<string>): WaterfallRow["state"] | undefined {
   if (entry?.isMissing) return "missing";
@@ -113,7 +125,7 @@ export function reconcile(witnessed: Witnessed): { objects: LoadedObject[]; acco
     .filter(({ sight }) => sight.endMs !== undefined && sight.endMs <= witnessed.loadMs + CLOCK_STEP_MS)
     .sort((a, b) => a.sight.startMs - b.sight.startMs)
     .flatMap((match) => {
-      const state = stateOf(match, witnessed.origins);
+      const state = isShared(match, matches) ? "cached" : stateOf(match, witnessed.origins);
       return state === undefined ? [] : [{ ...match, object: objectOf(match, state, witnessed.startMs) }];
     });
   const hidden = witnessed.isPartial ? beforeLoad(unseen, matches, witnessed.loadMs) : [];
