@@ -26,16 +26,16 @@ test("explain finds nginx's stream buffer, cures it, and leaves runs that open",
   expect((await quicgap("study --dry-run", join(stepDir, "study.yaml"))).status).toBe(0);
 });
 
-test("knee finds where a window of 64 KiB stops filling the link", async () => {
+test("knee finds a window of 64 KiB behind from its lowest rate on, and makes up no knee", async () => {
   const { dir } = await study(
     0,
-    "knee --tuning stock --rtt 10ms --from 20mbit --to 160mbit --rounds 3 --max-time 25s",
+    "knee --tuning stock --rtt 60ms --from 40mbit --to 45mbit --size 2MB --rounds 3",
   );
-  const { points } = readJson(dir, "knee.json");
-  // That window allows 52 Mbit/s.
-  const ratioAt = (mbps) => points.find(({ linkMbps }) => linkMbps === mbps)?.results[1].gain.ratio;
-  expect(ratioAt(20)).toBeGreaterThan(0.85);
-  expect(points.filter(({ linkMbps, standing }) => linkMbps > 60 && standing === "level")).toEqual([]);
+  const { points, kneeMbps, rangeMbps } = readJson(dir, "knee.json");
+  expect([points[0].linkMbps, kneeMbps, rangeMbps[0]]).toEqual([40, null, null]);
+  // That window allows 8.7 Mbit/s.
+  expect(points[0].results[1].goodputMbps).toBeLessThan(8.8);
+  expect(points[0].results[1].gain.ratio).toBeLessThan(0.9);
 });
 
 test("a process that takes the lab's cores is named, and the trial gets a warning", async () => {

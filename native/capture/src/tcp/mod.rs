@@ -2,7 +2,7 @@
 
 pub mod segment;
 
-use crate::figures::Findings;
+use crate::figures::{Figures, Findings};
 use crate::ranges::Ranges;
 use crate::side::{Ends, Side};
 use crate::traffic::Traffic;
@@ -12,6 +12,8 @@ use segment::{ACK, FIN, RST, SYN, Segment};
 pub const MIN_MSS: usize = 48;
 const ETHERNET_MSS: u64 = 1460;
 const JUMBO_FRAME_BYTES: u64 = 9216;
+/// Of fewer, half may really have been sent twice.
+const FEWEST_DOUBLED_PACKETS: u64 = 6;
 
 #[derive(Default)]
 struct End {
@@ -25,6 +27,7 @@ struct End {
     sent: Ranges,
     acknowledged: u64,
     late_packets: u64,
+    repeated_bytes: u64,
 }
 
 #[derive(Default)]
@@ -117,6 +120,16 @@ impl Connection {
                     .into(),
             );
         }
+        let Traffic { packets, bytes, retransmissions, .. } = sender.traffic;
+        if packets >= FEWEST_DOUBLED_PACKETS && 2 * retransmissions >= packets {
+            notes.push(
+                "Half or more of the packets repeat others, as when a capture is taken on several interfaces. \
+                 Only the distinct data is counted. Capture on one interface."
+                    .into(),
+            );
+            let (data_packets, data_bytes) = (packets - retransmissions, bytes - sender.repeated_bytes);
+            figures = Figures { data_packets, data_bytes, ..Figures::default() };
+        }
         Findings {
             sender: side,
             figures,
@@ -147,6 +160,7 @@ impl End {
             self.traffic.count(bytes, time_ns);
             if self.sent.insert(packet.clone()) {
                 self.traffic.retransmissions += u64::from(!is_keep_alive);
+                self.repeated_bytes += bytes as u64;
                 self.traffic.flight.forget(packet);
             } else if is_late {
                 // Perhaps the second copy of a packet that the capture never saw, so it gives no sample.

@@ -23,6 +23,20 @@ fn takes_no_new_data_for_a_retransmission_after_four_gigabytes() {
 }
 
 #[test]
+fn takes_no_packet_that_was_captured_twice_for_a_retransmission() {
+    let mut wire = Wire::ipv4();
+    let tcp = Tcp::open(&mut wire, 5);
+    tcp.data(wire.at(1_000), 0, 5000);
+    tcp.ack(wire.at(11_000), 5000, &[]);
+    wire.packets = wire.packets.iter().flat_map(|packet| [packet.clone(), packet.clone()]).collect();
+    let connection = only_connection(&wire, "");
+    let expected =
+        json!({ "dataPackets": 5, "dataBytes": 5000, "retransmissions": null, "ackPackets": null });
+    assert_has(&connection, expected);
+    assert_note(&connection, "several interfaces");
+}
+
+#[test]
 fn needs_only_the_headers() {
     let mut wire = Wire { snap_bytes: 96, ..Wire::ipv4() };
     download(&mut wire, 5);
