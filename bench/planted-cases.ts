@@ -34,7 +34,10 @@ export const PLANTED_CASES: readonly PlantedCase[] = [
   ),
   ...planted("flow-control receiver", "--link 200mbit --rtt 20ms --size 8MB --tcp-rmem 128KiB", ["h2"]),
   ...planted("flow-control receiver", "--link 500mbit --rtt 300ms --size 150MB", ["h2"], ["chromium"]),
-  ...planted("socket-buffer receiver", "--link 500mbit --rtt 20ms --size 10MB --udp-buffer 16KiB", ["h3"]),
+  // An empty socket takes a whole train, however small its buffer.
+  ...planted("socket-buffer receiver", "--link 500mbit --rtt 20ms --size 10MB --udp-buffer 16KiB --gro off", [
+    "h3",
+  ]),
   ...planted("socket-buffer sender", "--link 200mbit --rtt 20ms --size 8MB --tcp-wmem 128KiB", ["h2"]),
   ...planted("loss random", "--link 200mbit --rtt 20ms --loss 1% --size 3MB"),
   ...planted("loss bursts", "--link 200mbit --rtt 40ms --queue 15kB --size 6MB"),

@@ -47,6 +47,11 @@ test.each([
     "latency",
   ],
   ["a nearly full link overflowed its queue", { link: { mbps: 25 }, packets: { queueDrops: 40 } }, "link"],
+  [
+    "a window of twice the link's needs stands in its queue",
+    { link: { mbps: 25 }, loadedRttMs: 45, bounds: windowOf(125_000) },
+    "link",
+  ],
   ["a socket overflowed", { packets: { socketDrops: 40 } }, "socket-buffer"],
   ["a socket and a queue overflowed alike", { packets: { socketDrops: 40, queueDrops: 30 } }, "unknown"],
   [

@@ -23,6 +23,11 @@ function loadedRttMs({ bounds, loadedRttMs = 0 }: Signs): number {
   return Math.max(bounds.rttMs, loadedRttMs);
 }
 
+/** A window that is large enough for the link fills up too, with the packets that stand in the link's queue. */
+function fillsLink({ link, bounds, demand }: Signs, bytes: number): boolean {
+  return bytes * demand.connectionCount >= 125 * link.mbps * bounds.rttMs;
+}
+
 function lostCount({ packets, link }: Signs): number {
   return packets.socketDrops + packets.queueDrops + (link.emulator?.lostPackets ?? 0);
 }
@@ -50,6 +55,7 @@ export const fullWindow: Rule = (signs, budget) => {
   const inFlightBytes = bytesPerMs(signs, budget) * tripMs;
   const fill = inFlightBytes / sizeAt(end);
   if (rttMs < LEAST_RTT_MS || fill < LEAST_FILL[end] || fill > MOST_FILL) return undefined;
+  if (fillsLink(signs, LEAST_FILL[end] * sizeAt(end))) return undefined;
   // Half a window is also what a sender in recovery may happen to have in flight.
   if (lostCount(signs) > 0 && fill < NEAR_LIMIT) return undefined;
   const allowedMbps = (8 * sizeAt(end) * signs.demand.connectionCount) / (1000 * tripMs);
@@ -84,6 +90,7 @@ export const fullSendBuffer: Rule = (signs, budget) => {
   const inFlightBytes = bytesPerMs(signs, budget) * loadedRttMs(signs);
   const fill = inFlightBytes / bufferBytes;
   if (fill < LEAST_BUFFER_FILL || fill > MOST_FILL) return undefined;
+  if (fillsLink(signs, LEAST_BUFFER_FILL * bufferBytes)) return undefined;
   return {
     cause: "socket-buffer",
     kind: "sender",

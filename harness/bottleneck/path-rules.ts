@@ -4,6 +4,7 @@ import { percentOf, type Rule } from "./rule.js";
 /** A transfer that took no more than this times what link and round trips need has nothing else to explain. */
 const CLOSE = 1.1;
 const NEAR = 1.2;
+const QUEUED_RTT = 1.5;
 /** Slow start is only modelled: stacks differ in how they grow the window and delay their ACKs. */
 const ROUGHLY = 1.5;
 const FULL_UPLINK = 0.85;
@@ -23,9 +24,12 @@ function linkWithin(factor: number): Rule {
 
 export const fullLink = linkWithin(CLOSE);
 
-/** A sender finds a link's rate by overflowing its queue, so drops there beside a nearly full link are no fault. */
-export const probedLink: Rule = (signs, budget) =>
-  signs.packets.queueDrops > 0 ? linkWithin(NEAR)(signs, budget) : undefined;
+/** A sender finds a link's rate by filling its queue, so drops or delay there beside a nearly full link are no fault. */
+export const probedLink: Rule = (signs, budget) => {
+  const { packets, bounds, loadedRttMs = 0 } = signs;
+  const isQueued = packets.queueDrops > 0 || (bounds.rttMs > 0 && loadedRttMs >= QUEUED_RTT * bounds.rttMs);
+  return isQueued ? linkWithin(NEAR)(signs, budget) : undefined;
+};
 
 export const fullUplink: Rule = ({ bounds: { uplinkBps }, packets }, { flowingMs }) => {
   const share = uplinkBps === undefined ? 0 : (packets.uplinkBytes * 8000) / flowingMs / uplinkBps;
