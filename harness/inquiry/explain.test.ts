@@ -93,6 +93,25 @@ test("a gain that fresh rounds do not show again is not kept", async () => {
   expect(found.steps[0].cures[0].confirmation.gain.ratio).toBeCloseTo(1, 1);
 });
 
+test("a ranking too noisy to show anything is repeated with twice the rounds, if there is time", async () => {
+  const model = ({ gro }) => (gro ? { mbps: 470, cause: "link" } : { mbps: 300, cause: "receiver-cpu" });
+  const withNoisyRanking = () => {
+    const { ask } = syntheticAsk(model);
+    return async (question) => {
+      const answer = await ask(question);
+      if (!question.name.endsWith("cures") || question.rounds > 3) return answer;
+      const [before, cure] = answer.results;
+      return { ...answer, results: [before, { ...cure, gain: { n: 3, ratio: 0.95, ci95: [0.4, 2.3] } }] };
+    };
+  };
+  const { found } = await explained(model, { ask: withNoisyRanking() });
+  expect(found.steps[0]).toMatchObject({ cures: [{ gain: { n: 6 } }], kept: { factor: "gro" } });
+  const hurried = await explained(model, { ask: withNoisyRanking(), timeLeftMs: () => 0 });
+  expect(hurried.found.ending).toBe("nothing-helps");
+  const quiet = await explained(() => ({ mbps: 300, cause: "receiver-cpu" }));
+  expect(quiet.asked.filter(({ name }) => name.endsWith("cures"))).toHaveLength(1);
+});
+
 test("a gain that noise hides is offered as unconfirmed, and not kept", async () => {
   const { found } = await explained(() => ({ mbps: 300, cause: "receiver-cpu" }));
   const [step] = found.steps;

@@ -27,7 +27,8 @@ import { mostPromising, type Step, type Tried } from "./step.js";
 const ENDINGS: Readonly<Record<Ending, string>> = {
   link: "It stopped because the link had become the limit.",
   "no-cure": "It stopped because no factor has a further cure for this limit.",
-  "nothing-helps": "It stopped because no further cure held up on fresh rounds.",
+  "nothing-helps":
+    "It stopped because no further cure gained more than the noise. More --rounds show smaller gains.",
   time: "It stopped at its limit of time or of steps, with cures left to try. A larger --max-time goes on.",
   failed: "It stopped because no trial gave a verdict.",
 };

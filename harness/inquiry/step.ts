@@ -10,6 +10,8 @@ const MOST_CONFIRMING_ROUNDS = 8;
 const LEAST_GAIN = 1.02;
 /** The best of many is often only the luckiest, and one bad trial can hide a real gain. */
 const MOST_CONFIRMATIONS = 2;
+/** A ranking that finds no gain, but cannot rule out one of this size, was too noisy to give up on. */
+const LARGE_GAIN = 1.2;
 
 export interface Tried extends Remedy, Omit<Result, "name"> {
   /** The latest, on fresh rounds. Present for those that did best. */
@@ -95,16 +97,24 @@ function pairsOf(attempt: Attempt, cures: readonly Tried[]): Remedy[] {
   });
 }
 
+function isInconclusive(cures: readonly Tried[]): boolean {
+  return mostPromising(cures) === undefined && cures.some(({ gain }) => (gain?.ci95?.[1] ?? 0) >= LARGE_GAIN);
+}
+
 async function rankCures(ask: Ask, attempt: Attempt): Promise<Omit<Step, "kept">> {
   const { number, sets, bottleneck, remedies, rounds } = attempt;
-  const tryOut = (what: string, tried: readonly Remedy[]): Promise<Answer> =>
+  const tryOut = (what: string, tried: readonly Remedy[], roundCount = rounds): Promise<Answer> =>
     ask({
       name: `step-${number}-${what}`,
       title: `step ${number}: trying ${what}`,
       sides: sidesOf(attempt, tried),
-      rounds,
+      rounds: roundCount,
     });
-  const alone = await tryOut("cures", remedies);
+  const first = await tryOut("cures", remedies);
+  const triesAgain =
+    isInconclusive(triedIn(first, remedies)) &&
+    attempt.hasTimeFor((remedies.length + 1) * 2 * rounds + 2 * FEWEST_ROUNDS);
+  const alone = triesAgain ? await tryOut("cures", remedies, 2 * rounds) : first;
   const cures = triedIn(alone, remedies);
   const pairs = pairsOf(attempt, cures);
   const fits = pairs.length > 0 && attempt.hasTimeFor((pairs.length + 1) * rounds + 2 * FEWEST_ROUNDS);
