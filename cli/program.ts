@@ -6,6 +6,7 @@ import { catalogs } from "./catalog.js";
 import type { CalibrateFlags } from "./commands/calibrate.js";
 import type { CaptureFlags } from "./commands/capture.js";
 import { addInquiryCommands } from "./inquiry-program.js";
+import { addReportCommand } from "./report-program.js";
 import { addSiteCommands } from "./site-program.js";
 import { addFactorFlags, addStudyFlags, factorFlagsOf, type StudyCommandFlags } from "./study-flags.js";
 import { addTraceCommands } from "./trace-program.js";
@@ -53,15 +54,7 @@ export function createProgram(): Command {
       (await import("./commands/resume.js")).resumeCommand(dir, flags),
     );
 
-  program
-    .command("report")
-    .description("recompute a run's metrics, summary and report from its folder")
-    .argument("<dir>")
-    .option("--compare <factor>", "compare another factor than the study did")
-    .option("--json", JSON_HELP)
-    .action(async (dir: string, flags: JsonFlag & { compare?: string }) =>
-      (await import("./commands/report.js")).reportCommand(dir, flags),
-    );
+  addReportCommand(program, JSON_HELP);
 
   program
     .command("compare")
