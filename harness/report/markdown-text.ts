@@ -1,4 +1,8 @@
 import { printable } from "./plain-text.js";
+import { shortened, whole } from "./prose.js";
+
+const LONGEST_TEXT = 600;
+const MOST_ITEMS = 16;
 
 /** An underscore within a word is no markup. */
 const INLINE_MARKUP = /[\\`*[\]<>|~&$#]|(?<![a-z\d])_|_(?![a-z\d])/gi;
@@ -16,6 +20,16 @@ export function markdownText(text: string): string {
     .replace(INLINE_MARKUP, "\\$&")
     .replace(BLOCK_MARKUP, "\\")
     .replace(LINK_JOINTS, ZERO_WIDTH_SPACE);
+}
+
+export function shortText(text: string): string {
+  return markdownText(shortened(text, LONGEST_TEXT));
+}
+
+/** Of plain sentences: the first `limit`, and how many more there are. */
+export function markdownList(items: readonly string[], limit = MOST_ITEMS): string {
+  const rest = items.length > limit ? [`and ${whole(items.length - limit)} more`] : [];
+  return [...items.slice(0, limit), ...rest].map((item) => `- ${shortText(item)}`).join("\n");
 }
 
 /** Of plain text, without a last newline. Columns of figures are set to the right. */

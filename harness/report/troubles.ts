@@ -2,6 +2,7 @@ import type { Trial } from "../results/trial.js";
 import type { Summary } from "../stats/summary.js";
 import type { Metric } from "../study/metric.js";
 import type { Group } from "./groups.js";
+import type { Outline } from "./outline.js";
 import { groupBy } from "./selection.js";
 import { metricHeading, type Titles } from "./titles.js";
 
@@ -98,4 +99,25 @@ export function unsupportedCells(summary: Summary, titles: Titles): Trouble[] {
   return gathered(
     summary.unsupported.map(({ factors, reason }) => ({ text: reason, place: titles.cell(factors) })),
   );
+}
+
+export interface TroubleList {
+  readonly heading: string;
+  /** What a trouble's `count` counts. */
+  readonly noun: string;
+  readonly all: readonly Trouble[];
+}
+
+/** Each kind of trouble that the run had, the gravest first. */
+export function troubleLists({ run, summary, titles, allGroups, leading }: Outline): TroubleList[] {
+  return [
+    { heading: "Failed trials", noun: "trial", all: failures(run.trials, titles) },
+    { heading: "Warnings about trials", noun: "trial", all: trialWarnings(run.trials, titles) },
+    {
+      heading: "Warnings about comparisons",
+      noun: "comparison",
+      all: comparisonWarnings(allGroups, leading, titles),
+    },
+    { heading: "Unsupported, so not run", noun: "cell", all: unsupportedCells(summary, titles) },
+  ].filter(({ all }) => all.length > 0);
 }

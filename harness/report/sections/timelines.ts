@@ -1,28 +1,15 @@
 import type { Trial } from "../../results/trial.js";
 import { setsOf } from "../../study/cells.js";
-import type { Levels } from "../../study/factor.js";
-import { poolsOf } from "../../study/pools.js";
 import { bandKey, colourKeys, DASHES, dashKeys, offeredKey } from "../charts/palette.js";
 import { type Painter, painterOf } from "../charts/svg.js";
 import { cornersOf, OFFERED_LINE, offeredSteps, timelineLayers } from "../charts/timeline-chart.js";
-import { foremostGroups, groupKey } from "../groups.js";
 import { html, leftOut, type Markup } from "../markup.js";
 import type { Page, Section } from "../page.js";
 import { capitalised, listed, whole } from "../prose.js";
-import { evenlySpaced, groupBy } from "../selection.js";
+import { groupBy } from "../selection.js";
+import { type Subject, timelineSubjects } from "../timeline-subjects.js";
 import { evidenceFolder } from "../troubles.js";
 import { typicalRound } from "../typical-round.js";
-
-const MOST_TIMELINES = 8;
-
-/** The cells whose trials are drawn together. */
-interface Subject {
-  readonly title: string;
-  readonly names: readonly string[];
-  /** One entry, or one for each trace of a group. */
-  readonly choices: readonly (readonly Levels[])[];
-  readonly memberKey?: string | undefined;
-}
 
 export const timelinesSection: Section = {
   id: "time-series",
@@ -34,7 +21,7 @@ export const timelinesSection: Section = {
       painters.set(unit, painter);
       return painter;
     };
-    const subjects = subjectsOf(page);
+    const subjects = timelineSubjects(page);
     const figures: Markup[] = [];
     for (const subject of subjects) {
       const [first = [], ...others] = subject.choices.map((cells) => cells.map(page.measuredIn));
@@ -50,27 +37,6 @@ export const timelinesSection: Section = {
 ${leftOut([subjects.length < total && `${figures.length} of ${whole(total)} are shown.`], "the folders under raw/")}`;
   },
 };
-
-function subjectsOf({ plan, groups, loneCells, headline, titles }: Page): Subject[] {
-  const choices = new Map(
-    poolsOf(plan).map(({ factors, pairs }) => [
-      groupKey(factors, pairs[0].baseline.factors[plan.compare], pairs[0].candidate.factors[plan.compare]),
-      pairs.map(({ baseline, candidate }) => [baseline.factors, candidate.factors]),
-    ]),
-  );
-  const compared = foremostGroups(groups, headline, MOST_TIMELINES).map((group) => ({
-    title: titles.comparison(group),
-    names: titles.sides(group.baseline, group.candidate),
-    memberKey: group.unit,
-    choices: choices.get(groupKey(group.factors, group.baseline, group.candidate)) ?? [],
-  }));
-  const lone = evenlySpaced(loneCells, MOST_TIMELINES - compared.length).map(({ factors }) => ({
-    title: titles.cell(factors),
-    names: [],
-    choices: [[factors]],
-  }));
-  return [...compared, ...lone];
-}
 
 function sharesLink({ study }: Page): boolean {
   const levels = study.factors[study.compare] ?? [];

@@ -1,9 +1,9 @@
 import type { Spread } from "../stats/summary.js";
 import { changeText, intervalText } from "./figures.js";
 import type { Outline } from "./outline.js";
-import { table, wrapped } from "./plain-text.js";
 import { capitalised, counted, firstFew, shortened, whole } from "./prose.js";
 import { metricOf, ratioText, type SurveyResult, singledOut } from "./surveys.js";
+import type { TableBlock } from "./table-blocks.js";
 import { finalVerdict } from "./verdicts.js";
 
 const MOST_BLOCKS = 8;
@@ -11,17 +11,17 @@ const MOST_NAMED = 5;
 const LONGEST_NAME = 40;
 const HEAD = ["", "mean", "geometric, 95% interval", "median", "10th", "90th", "largest"];
 
-/** A block for each survey of several subjects, whose length does not depend on their number. */
-export function acrossBlocks(outline: Outline): string[][] {
+/** A table for each survey of several subjects, whose length does not depend on their number. */
+export function acrossTables(outline: Outline): (TableBlock | string)[] {
   const all = outline.surveys.filter(({ headline }) => headline.members.length > 1 && headline.pooled.n > 0);
   const cut = `These are the first ${MOST_BLOCKS} distributions of ${whole(all.length)}; summary.json has them all.`;
   return [
     ...all.slice(0, MOST_BLOCKS).map((survey) => block(survey, outline)),
-    all.length > MOST_BLOCKS ? [cut] : [],
+    ...(all.length > MOST_BLOCKS ? [cut] : []),
   ];
 }
 
-function block({ title, sides, headline, spreads }: SurveyResult, { schema }: Outline): string[] {
+function block({ title, sides, headline, spreads }: SurveyResult, { schema }: Outline): TableBlock {
   const { pooled, members, unit } = headline;
   const rows = spreads.flatMap(({ metric, distribution, pooled }) => {
     if (distribution === null) return [];
@@ -33,16 +33,14 @@ function block({ title, sides, headline, spreads }: SurveyResult, { schema }: Ou
   });
   const count = `${pooled.n < members.length ? `${whole(pooled.n)} of ` : ""}${counted(members.length, unit)}`;
   const heading = [`Across ${count}`, title].filter(Boolean).join(", ");
-  return [
-    ...wrapped(`${heading}: the change from ${sides[0]} to ${sides[1]}`, 0, 4),
-    ...(rows.length > 0
-      ? table([HEAD, ...rows], ["left", ...HEAD.slice(1).map(() => "right" as const)])
-      : []),
-    ...singledOutLines(headline, metricOf(schema, headline.metric).title).flatMap((line) =>
-      wrapped(line, 2, 4),
-    ),
-    ...pooled.warnings.flatMap((warning) => wrapped(`Warning: ${warning}`, 2, 4)),
-  ];
+  return {
+    heading: `${heading}: the change from ${sides[0]} to ${sides[1]}`,
+    table: rows.length > 0 ? { kind: "spread", head: HEAD, rows } : undefined,
+    notes: [
+      ...singledOutLines(headline, metricOf(schema, headline.metric).title),
+      ...pooled.warnings.map((warning) => `Warning: ${warning}`),
+    ],
+  };
 }
 
 function singledOutLines(spread: Spread, title: string): string[] {

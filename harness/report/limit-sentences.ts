@@ -1,6 +1,5 @@
 import type { CellBottleneck } from "../bottleneck/cause.js";
 import { agreementText, causeText, type Side } from "./limits.js";
-import { wrapped } from "./plain-text.js";
 import { counted, firstFew, listed, shortened, whole } from "./prose.js";
 import { groupBy } from "./selection.js";
 
@@ -38,12 +37,12 @@ function advice(sides: readonly Side[]): string[] {
 }
 
 /** What goes under a table. Empty for a run without verdicts. */
-export function limitLines(all: readonly Side[]): string[] {
+export function limitSentences(all: readonly Side[]): string[] {
   const sides = all.slice(0, MOST_SIDES);
   const rest = all.length - sides.length;
   return [
     ...sides.map((side) => `${side.name && `${side.name} is `}limited by ${sideText(side)}`),
     ...(rest > 0 ? [`and ${whole(rest)} more; summary.json has them all`] : []),
     ...advice(sides),
-  ].flatMap((line) => wrapped(line, 2, 4));
+  ];
 }

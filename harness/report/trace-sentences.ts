@@ -2,7 +2,6 @@ import { average } from "../stats/student.js";
 import { recordLabel } from "../traces/record.js";
 import { figure } from "./figures.js";
 import type { Outline } from "./outline.js";
-import { wrapped } from "./plain-text.js";
 import { counted, listed, whole } from "./prose.js";
 import { groupBy } from "./selection.js";
 import { sidesMet, type TraceMet, tracesMet } from "./traces-met.js";
@@ -11,14 +10,13 @@ const MOST_SPELLED_OUT = 4;
 const MOST_LINES = 12;
 
 /** A line for each trace, or one for all of a large group. */
-export function traceLines(outline: Outline): string[] {
+export function traceSentences(outline: Outline): string[] {
   const links = [...groupBy(tracesMet(outline), ({ record }) => record.link).values()];
   const lines = links
     .flatMap((alike) => (alike.length > MOST_SPELLED_OUT ? [alike] : alike.map((one): [TraceMet] => [one])))
     .map((traces) => lineOf(traces, outline));
-  if (lines.length === 0) return [];
-  const rest = lines.length > MOST_LINES ? [`  and ${whole(lines.length - MOST_LINES)} more`] : [];
-  return ["Traces", ...lines.slice(0, MOST_LINES).flatMap((line) => wrapped(line, 2, 4)), ...rest];
+  const rest = lines.length > MOST_LINES ? [`and ${whole(lines.length - MOST_LINES)} more`] : [];
+  return [...lines.slice(0, MOST_LINES), ...rest];
 }
 
 function lineOf(traces: readonly [TraceMet, ...TraceMet[]], outline: Outline): string {
