@@ -45,6 +45,7 @@ export function strangersBetween(
 /** Saves what the cell's settings allow and what else ran on its cores, for the verdict. */
 export const boundsProbe: Probe = {
   name: "bounds",
+  shareable: ["bounds.json"],
   metrics: [],
   async watch({ lab, link: live, settings, evidence, limits }) {
     let before: MachineLoad;

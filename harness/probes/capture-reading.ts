@@ -1,4 +1,4 @@
-import { CAPTURE_FIGURES } from "../capture/figure-list.js";
+import { CAPTURE_FIGURES, type CaptureFigure } from "../capture/figure-list.js";
 import type { Figures, Findings, Transport } from "../capture/findings.js";
 import { type Evidence, evidenceFile } from "../results/evidence.js";
 import type { Exhibit } from "../study/exhibit.js";
@@ -55,20 +55,27 @@ export function readCapture(evidence: Evidence): Reading | undefined {
   return { values: Object.fromEntries(values) };
 }
 
+function packetTable(valueFor: (figure: CaptureFigure) => number | null | undefined): Exhibit {
+  return {
+    kind: "table",
+    title: "Packets at the sender",
+    note: "Packet RTT is the mean time until a data packet is first acknowledged. It holds the path, the link's queue, and the receiver's work and waiting.",
+    rows: CAPTURE_FIGURES.map((figure) => ({
+      label: figure.title,
+      unit: figure.unit,
+      value: valueFor(figure) ?? null,
+    })),
+  };
+}
+
 export function captureExhibits(evidence: Evidence): Exhibit[] {
   const saved = captureFile.read(evidence);
   const figures = saved && figuresOf(saved);
-  if (figures === undefined || "absent" in figures) return [];
-  return [
-    {
-      kind: "table",
-      title: "Packets at the sender",
-      note: "Packet RTT is the mean time until a data packet is first acknowledged. It holds the path, the link's queue, and the receiver's work and waiting.",
-      rows: CAPTURE_FIGURES.map(({ title, unit, of }) => ({
-        label: title,
-        unit,
-        value: of(figures) ?? null,
-      })),
-    },
-  ];
+  return figures === undefined || "absent" in figures ? [] : [packetTable(({ of }) => of(figures))];
+}
+
+export function storedCaptureExhibits(metrics: Readonly<Record<string, number>>): Exhibit[] {
+  return CAPTURE_FIGURES.some(({ name }) => name in metrics)
+    ? [packetTable(({ name }) => metrics[name])]
+    : [];
 }

@@ -8,7 +8,7 @@ import { protocolFactor } from "../lab/protocol.js";
 import { outputOf } from "../process.js";
 import { settingOf } from "../study/factor.js";
 import type { TrialContext } from "../trial/plugin.js";
-import { captureExhibits, captureFile, readCapture } from "./capture-reading.js";
+import { captureExhibits, captureFile, readCapture, storedCaptureExhibits } from "./capture-reading.js";
 import type { Probe } from "./probe.js";
 
 async function runReader({ sender }: TrialContext, keys: string): Promise<Findings> {
@@ -20,6 +20,7 @@ async function runReader({ sender }: TrialContext, keys: string): Promise<Findin
 
 export const captureProbe: Probe = {
   name: "capture",
+  shareable: ["capture.json"],
   purpose: "capture",
   layer: captureLayer,
   metrics: CAPTURE_FIGURES.map(({ of, ...metric }) => metric),
@@ -47,4 +48,5 @@ export const captureProbe: Probe = {
   },
   read: readCapture,
   exhibits: captureExhibits,
+  storedExhibits: storedCaptureExhibits,
 };

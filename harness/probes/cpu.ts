@@ -140,6 +140,7 @@ function loadOverTime(line: string, recording: CpuRecording, pids?: readonly num
 
 export const cpuProbe: Probe = {
   name: "CPU",
+  shareable: ["cpu.json"],
   metrics: cpuMetrics,
   async watch(trial, client) {
     const receiverRecorder = trial.receiver.recordCpu("receiver", trial.sampleIntervalMs);

@@ -133,6 +133,7 @@ export function offeredOverTime(evidence: Evidence, durationMs: number, title: s
 
 export const linkProbe: Probe = {
   name: "link",
+  shareable: ["link.json"],
   metrics,
   watch: async ({ link: live, settings, evidence }) => ({
     async open() {},

@@ -149,6 +149,7 @@ function readPackets(saved: PacketEvidence, span: Span): Reading {
 
 export const packetProbe: Probe = {
   name: "packet",
+  shareable: ["packets.json"],
   metrics,
   async watch(trial) {
     let before: Awaited<ReturnType<typeof snapshot>>;

@@ -19,6 +19,7 @@ export function parseRtts(output: string): number[] {
 
 export const pingProbe: Probe = {
   name: "ping",
+  shareable: ["ping.json"],
   metrics: [
     {
       name: "pingRttMs",

@@ -24,6 +24,8 @@ export interface Probe {
   readonly purpose?: string;
   /** What it needs of the toolbox beyond the base. */
   readonly layer?: Layer;
+  /** The files of its evidence that a bundle may hold: text, with no key and none of the traffic. */
+  readonly shareable?: readonly string[];
   /** Does all that takes time, once client and server are running. */
   watch(trial: TrialContext, client: Client): Promise<Watch>;
   /** Undefined where its evidence is missing. */
@@ -31,4 +33,6 @@ export interface Probe {
   series?(evidence: Evidence, span: Span): Series[];
   /** What reports show of it beyond its metrics. */
   exhibits?(evidence: Evidence, span: Span): Exhibit[];
+  /** As much of that as a trial's stored metrics give, for when its evidence is missing. */
+  storedExhibits?(metrics: Readonly<Record<string, number>>): Exhibit[];
 }

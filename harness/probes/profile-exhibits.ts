@@ -1,25 +1,38 @@
-import { STAGES } from "../profile/stage-rules.js";
+import { ENDS, type End, STAGES, type Stage } from "../profile/stage-rules.js";
 import { capitalised } from "../report/prose.js";
 import type { Evidence } from "../results/evidence.js";
 import type { Exhibit, TableExhibit } from "../study/exhibit.js";
-import type { Absent } from "../trial/reading.js";
+import { type Absent, sum } from "../trial/reading.js";
 import type { Span } from "../trial/workload.js";
-import { type EndProfile, profilesIn, SCALES, STAGE_NAMES } from "./profile-metrics.js";
+import {
+  type EndProfile,
+  metricName,
+  profilesIn,
+  SCALES,
+  type Scale,
+  STAGE_NAMES,
+} from "./profile-metrics.js";
 
 /** Of an end's system calls, or of its samples. */
 const MINOR_SHARE = 0.02;
 
 const STRIPPED_NOTE =
   "Where a program has no symbols, its crypto, its packet handling and its own work on ACKs are unattributed.";
+const STORED_NOTE =
+  "Where its evidence is missing, a column has its stored figures alone: no calls by name, no libraries and no flame graph.";
 
 function orNull(value: number | Absent): number | null {
   return typeof value === "number" ? value : null;
 }
 
-function countRows({ end, received, calls }: EndProfile): TableExhibit["rows"] {
-  const { all = null, ...named } = "absent" in calls ? {} : calls.byName;
+function countRows(
+  end: End,
+  received: number | null,
+  byName: Readonly<Record<string, number>>,
+): TableExhibit["rows"] {
+  const { all = null, ...named } = byName;
   return [
-    { label: `${end}: netif_receive_skb`, unit: "", value: orNull(received) },
+    { label: `${end}: netif_receive_skb`, unit: "", value: received },
     { label: `${end}: all system calls`, unit: "", value: all },
     ...Object.entries(named).map(([name, value]) => ({
       label: `${end}: ${name}`,
@@ -30,20 +43,22 @@ function countRows({ end, received, calls }: EndProfile): TableExhibit["rows"] {
   ];
 }
 
-function stageTables({ end, total, byStage, scaled }: EndProfile): TableExhibit[] {
-  return SCALES.map((scale, index) => {
-    const row = (label: string, samples: number | null): TableExhibit["rows"][number] => ({
-      label,
+/** `timeIn` is asked for the sum without a stage. */
+function stageTables(
+  end: End,
+  isStripped: boolean,
+  timeIn: (scale: Scale, stage?: Stage) => number | null,
+): TableExhibit[] {
+  return SCALES.map((scale, index) => ({
+    kind: "table",
+    title: `${capitalised(end)}'s CPU by stage, per ${scale.per}`,
+    ...(index === 0 && isStripped && { note: STRIPPED_NOTE }),
+    rows: [...STAGE_NAMES, undefined].map((stage) => ({
+      label: stage === undefined ? "in all" : STAGES[stage],
       unit: scale.unit,
-      value: orNull(scaled(samples, scale)),
-    });
-    return {
-      kind: "table",
-      title: `${capitalised(end)}'s CPU by stage, per ${scale.per}`,
-      ...(index === 0 && Object.values(byStage).includes(null) && { note: STRIPPED_NOTE }),
-      rows: [...STAGE_NAMES.map((stage) => row(STAGES[stage], byStage[stage])), row("in all", total)],
-    };
-  });
+      value: timeIn(scale, stage),
+    })),
+  }));
 }
 
 function unattributedTable({ end, total, unattributed, scaled }: EndProfile): TableExhibit {
@@ -64,10 +79,41 @@ export function profileExhibits(evidence: Evidence, span: Span): Exhibit[] {
   const profiles = profilesIn(evidence, span);
   if (profiles.length === 0) return [];
   return [
-    { kind: "table", title: "Calls", rows: profiles.flatMap(countRows) },
-    ...profiles.flatMap((profile) => [...stageTables(profile), unattributedTable(profile)]),
+    {
+      kind: "table",
+      title: "Calls",
+      rows: profiles.flatMap(({ end, received, calls }) =>
+        countRows(end, orNull(received), "absent" in calls ? {} : calls.byName),
+      ),
+    },
+    ...profiles.flatMap((profile) => {
+      const { end, total, byStage, scaled } = profile;
+      const stages = stageTables(end, Object.values(byStage).includes(null), (scale, stage) =>
+        orNull(scaled(stage === undefined ? total : byStage[stage], scale)),
+      );
+      return [...stages, unattributedTable(profile)];
+    }),
     ...profiles.map(
       ({ end, stacks }): Exhibit => ({ kind: "flame", title: `${capitalised(end)}'s CPU`, stacks }),
     ),
   ];
+}
+
+export function storedProfileExhibits(metrics: Readonly<Record<string, number>>): Exhibit[] {
+  const ends = ENDS.filter((end) => `${end}SampledCpuS` in metrics);
+  if (ends.length === 0) return [];
+  const counts = ends.flatMap((end) => {
+    const all = metrics[`${end}SyscallCount`];
+    return countRows(end, metrics[`${end}NetifReceiveCount`] ?? null, all === undefined ? {} : { all });
+  });
+  const stages = ends.flatMap((end) => {
+    const times = (scale: Scale) => STAGE_NAMES.map((stage) => metrics[metricName(end, stage, scale)]);
+    const [, perByte] = SCALES;
+    return stageTables(end, times(perByte).includes(undefined), (scale, stage) => {
+      if (stage !== undefined) return metrics[metricName(end, stage, scale)] ?? null;
+      const known = times(scale).flatMap((time) => time ?? []);
+      return known.length > 0 ? sum(known) : null;
+    });
+  });
+  return [{ kind: "table", title: "Calls", note: STORED_NOTE, rows: counts }, ...stages];
 }

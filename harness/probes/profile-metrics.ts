@@ -23,9 +23,9 @@ export const SCALES = [
   { suffix: "NsPerByte", unit: "ns", per: "byte", over: "bodyBytes" },
 ] as const;
 
-type Scale = (typeof SCALES)[number];
+export type Scale = (typeof SCALES)[number];
 
-function metricName(end: End, stage: Stage, { suffix }: Scale): string {
+export function metricName(end: End, stage: Stage, { suffix }: Scale): string {
   return `${end}${capitalised(stage)}${suffix}`;
 }
 

@@ -11,7 +11,7 @@ import { ENDS, type End } from "../profile/stage-rules.js";
 import type { TrialContext } from "../trial/plugin.js";
 import type { Absent } from "../trial/reading.js";
 import type { Probe } from "./probe.js";
-import { profileExhibits } from "./profile-exhibits.js";
+import { profileExhibits, storedProfileExhibits } from "./profile-exhibits.js";
 import { profileMetrics, readProfile } from "./profile-metrics.js";
 
 /** About 2,000 samples of a busy core in a trial, whatever its length. Odd, so as to keep step with no timer. */
@@ -63,6 +63,7 @@ async function countsOf({ received, calls }: EndWatch): Promise<EndCounts> {
 
 export const profileProbe: Probe = {
   name: "profile",
+  shareable: ["profile.json", ...ENDS.map(foldedName)],
   purpose: "profile",
   layer: perfLayer,
   metrics: profileMetrics,
@@ -103,4 +104,5 @@ export const profileProbe: Probe = {
   },
   read: readProfile,
   exhibits: profileExhibits,
+  storedExhibits: storedProfileExhibits,
 };

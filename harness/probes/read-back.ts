@@ -5,6 +5,7 @@ import type { Probe } from "./probe.js";
 /** Saves what the kernel says of the lab's factors, in the cells that have one. Their effects are judged on it. */
 export const readBackProbe: Probe = {
   name: "kernel settings",
+  shareable: ["kernel.json"],
   metrics: [],
   watch: async ({ lab, settings, evidence }) => ({
     async open() {},

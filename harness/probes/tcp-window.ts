@@ -2,6 +2,7 @@ import { outputOf } from "../process.js";
 import { evidenceFile } from "../results/evidence.js";
 import { baseLayer } from "../toolbox/layer.js";
 import { mean } from "../trial/reading.js";
+import { linkFile } from "./link.js";
 import type { Probe } from "./probe.js";
 
 /** Slow start alone waits for the window for a few round trips, which is no fault. */
@@ -51,6 +52,7 @@ export function isStuck({ rttMs, bdpBytes, connections }: TcpWindowEvidence, dur
 export const tcpWindowProbe: Probe = {
   name: "TCP window",
   metrics: [],
+  shareable: ["tcp.json"],
   watch: async (trial) => ({
     async open() {},
     async close() {
@@ -69,6 +71,8 @@ export const tcpWindowProbe: Probe = {
     },
   }),
   read(evidence, span) {
+    // Without delay nothing is saved, and so nothing is missing.
+    if (linkFile.read(evidence)?.rttMs === 0) return undefined;
     const saved = tcpWindowFile.read(evidence);
     const warning =
       "TCP's receive window stayed smaller than the link needs, and set the pace. Compare with --tuning fair.";

@@ -7,21 +7,18 @@ import { Titles } from "../report/titles.js";
 import { storedEvidence } from "../results/evidence.js";
 import type { Run } from "../results/run.js";
 import type { Exhibit } from "../study/exhibit.js";
+import { attempt } from "../trial/evidence-gaps.js";
 import { type Job, probesFor } from "./job.js";
 
 export function exhibitReader({ catalog }: Job, runDir: string): ExhibitReader {
-  return ({ id, purpose }) => {
-    const evidence = storedEvidence(runDir, id);
-    return probesFor(catalog, purpose).flatMap((probe): Exhibit[] => {
-      try {
+  return ({ id, purpose, metrics }) =>
+    probesFor(catalog, purpose).flatMap((probe): Exhibit[] => {
+      const { result, isWhole } = attempt(storedEvidence(runDir, id), (evidence) => {
         const span = catalog.workload.read(evidence)?.span;
-        return (span && probe.exhibits?.(evidence, span)) ?? [];
-      } catch {
-        // One damaged file must not cost a run its report, which says that this trial has nothing to show.
-        return [];
-      }
+        return span && probe.exhibits?.(evidence, span);
+      });
+      return (isWhole ? result : probe.storedExhibits?.(metrics)) ?? [];
     });
-  };
 }
 
 /** What a run's extra trials show, as plain data. `limit` is of the blocks for each purpose. */

@@ -4,6 +4,7 @@ import type { Evidence } from "../results/evidence.js";
 import type { Trial } from "../results/trial.js";
 import type { Metric, Series } from "../study/metric.js";
 import type { Catalog } from "./catalog.js";
+import { type Attempt, attempt } from "./evidence-gaps.js";
 import type { Reading } from "./reading.js";
 
 export type Measured = Pick<Trial, "metrics" | "absent" | "warnings" | "bottleneck">;
@@ -15,33 +16,32 @@ function rounded(value: number): number {
   return Number.isInteger(value) ? value : Number(value.toPrecision(7));
 }
 
-/** One damaged file must not cost a run its report. */
-function unlessDamaged<T>(read: () => T, onDamage?: (error: unknown) => void): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    onDamage?.(error);
-    return undefined;
-  }
-}
-
-/** A confirmed trial's metrics, from its evidence. Where some of that is missing or damaged, `stored` stands. */
+/**
+ * A confirmed trial's metrics, from its evidence. A reader that lacks any of its files leaves the `stored` values
+ * as they are, and the verdict too: part of the evidence can tell another story than the whole.
+ */
 export function measure(catalog: Catalog, evidence: Evidence, stored: Measured = UNMEASURED): Measured {
   const metrics = { ...stored.metrics };
   const absent = { ...stored.absent };
-  const explain = (lost: readonly Metric[]) => (error: unknown) => {
-    for (const { name } of lost)
-      if (!(name in metrics)) absent[name] ??= `its evidence could not be read: ${messageOf(error)}`;
+  const isFirst = Object.keys(stored.metrics).length === 0;
+  const readingOf = <T>({ result, isWhole, damage }: Attempt<T>, own: readonly Metric[]): T | undefined => {
+    for (const { name } of damage === undefined ? [] : own)
+      if (!(name in metrics)) absent[name] ??= `its evidence could not be read: ${messageOf(damage)}`;
+    return isWhole || isFirst ? result : undefined;
   };
   const { workload, probes } = catalog;
-  const own = unlessDamaged(
-    () => workload.read(evidence),
-    explain([workload, ...probes].flatMap((reader) => reader.metrics)),
+  const own = readingOf(
+    attempt(evidence, (files) => workload.read(files)),
+    [workload, ...probes].flatMap((reader) => reader.metrics),
   );
   if (own === undefined) return { metrics, absent, warnings: stored.warnings, bottleneck: stored.bottleneck };
+  const attempts = probes.map((probe) => ({
+    probe,
+    ...attempt(evidence, (files) => probe.read(files, own.span)),
+  }));
   const readings: (Reading | undefined)[] = [
     own,
-    ...probes.map((probe) => unlessDamaged(() => probe.read(evidence, own.span), explain(probe.metrics))),
+    ...attempts.map((each) => readingOf(each, each.probe.metrics)),
   ];
   for (const [name, value] of readings.flatMap((reading) => Object.entries(reading?.values ?? {}))) {
     if (typeof value === "number" && Number.isFinite(value)) {
@@ -54,15 +54,17 @@ export function measure(catalog: Catalog, evidence: Evidence, stored: Measured =
   }
   const warnings = [...stored.warnings, ...readings.flatMap((reading) => reading?.warnings ?? [])];
   const signs = Object.assign({}, own.span, ...readings.map((reading) => reading?.signs));
-  const bottleneck = unlessDamaged(() => judge(signs)) ?? stored.bottleneck;
-  return { metrics, absent, warnings: [...new Set(warnings)], bottleneck };
+  // Most trials have no files of the probes with a purpose, and no verdict rests on those.
+  const canJudge = isFirst || attempts.every(({ probe, isWhole }) => isWhole || probe.purpose !== undefined);
+  const verdict = canJudge ? attempt(evidence, () => judge(signs)).result : undefined;
+  return { metrics, absent, warnings: [...new Set(warnings)], bottleneck: verdict ?? stored.bottleneck };
 }
 
-export function seriesOf(catalog: Catalog, evidence: Evidence): Series[] {
-  const span = unlessDamaged(() => catalog.workload.read(evidence))?.span;
+export function seriesOf({ workload, probes }: Catalog, evidence: Evidence): Series[] {
+  const span = attempt(evidence, (files) => workload.read(files)).result?.span;
   if (span === undefined || Number.isNaN(span.durationMs)) return [];
   return [
-    ...(unlessDamaged(() => catalog.workload.series(evidence)) ?? []),
-    ...catalog.probes.flatMap((probe) => unlessDamaged(() => probe.series?.(evidence, span)) ?? []),
+    ...(attempt(evidence, (files) => workload.series(files)).result ?? []),
+    ...probes.flatMap((probe) => attempt(evidence, (files) => probe.series?.(files, span)).result ?? []),
   ];
 }

@@ -69,6 +69,10 @@ export interface Workload {
   readonly families?: readonly FactorFamily[];
   /** The first is its headline. */
   readonly metrics: readonly Metric[];
+  /** Its own account of a trial, which `read` needs. A bundle takes these files first. */
+  readonly records?: readonly string[];
+  /** Its other files that a bundle may hold: text, with no key, header or body. */
+  readonly shareable?: readonly string[];
   unsupported(settings: Levels, client: Client): string | undefined;
   /** The least time that its transfer can take. */
   estimateMs(settings: Levels): number;

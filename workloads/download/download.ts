@@ -48,6 +48,8 @@ export const download: Workload = {
   factors: [sizeFactor, parallelFactor],
   browserFactors: [browserDownloadFactor],
   metrics: downloadMetrics,
+  records: ["download.json"],
+  shareable: ["sink.log"],
   unsupported(settings, client) {
     if (partSizes(settings).includes(0)) return "there are more connections than bytes";
     const streams = optionalSettingOf(settings, browserDownloadFactor) === "fetch";

@@ -36,6 +36,8 @@ export const video: Workload = {
   browserFactors: [],
   families: [paramFamily, dashjsFamily],
   metrics: videoMetrics,
+  records: ["video.json", "chunks.csv"],
+  shareable: ["player.json", "rule.log"],
   prominent: ["receiverNetworkCpuS", "receiverOtherCpuS"],
   unsupported(settings, client) {
     if (client.openPage === undefined || client.media === undefined)

@@ -55,6 +55,7 @@ export const web: Workload = {
     shapes: ["objectCount", "bodyBytes"],
   },
   metrics: webMetrics,
+  records: ["load.json"],
   prominent: ["receiverCpuS"],
   unsupported(settings, { name, openPage, knowsOnePort }) {
     if (openPage === undefined) return `${name} cannot load a page`;
