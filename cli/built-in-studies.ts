@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { packagePath } from "../harness/package-root.js";
-import { studyFromFile } from "../harness/study/from-file.js";
+import { studyFromFile, studyTextOf } from "../harness/study/from-file.js";
 import type { Study } from "../harness/study/study.js";
+import type { SuiteSetting } from "../harness/suite/from-file.js";
 import { schemaOf } from "../harness/trial/catalog.js";
 import { catalogs } from "./catalog.js";
 
@@ -18,4 +19,18 @@ export function builtInStudyPath(name: string): string {
 
 export function builtInStudy(name: string): Study {
   return studyFromFile(builtInStudyPath(name), catalogs.map(schemaOf), { options: {}, set: [] });
+}
+
+/** Without checking the rest, which for a suite would read every trace and site. */
+export function builtInTitle(name: string): string {
+  const { tree } = studyTextOf(builtInStudyPath(name));
+  const title = tree.kind === "mapping" && tree.entries.find(({ key }) => key.text === "title")?.value;
+  return title && title.kind === "text" ? title.text : "";
+}
+
+export function suiteSetting(): SuiteSetting {
+  return {
+    schemas: catalogs.map(schemaOf),
+    builtIn: new Map(builtInStudyNames().map((name) => [name, builtInStudyPath(name)])),
+  };
 }

@@ -14,15 +14,40 @@ const MOST_CELLS_SHOWN = 100;
 export function describeSize({ study, plan }: Job, { trialCount, durationMs }: Estimate): string {
   const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;
   const upTo = study.precision === undefined && study.maxTimeS === undefined ? "" : "up to ";
-  const extra = extraPurposesOf(study).map((purpose) => `${plan.cells.length} to ${purpose}`);
+  const extra = extraPurposesOf(study).map(
+    (purpose) => `${plan.cells.length * (study.extraRounds ?? 1)} to ${purpose}`,
+  );
   const ofThem = extra.length === 0 ? "" : ` (${extra.join(", ")})`;
   return `${count(plan.cells.length, "cell")}, ${upTo}${count(trialCount, "trial")}${ofThem}, about ${roughDuration(durationMs)} if every transfer fills its link`;
 }
 
+export interface ToBuild {
+  readonly layersToBuild: readonly string[];
+  readonly toolboxBytes: number;
+}
+
+export function layersToBuild(jobs: readonly Job[]): ToBuild {
+  const layers = missingLayers([...LAB_LAYERS, ...jobs.flatMap(layersOf)]);
+  return {
+    layersToBuild: layers.map(({ name }) => name),
+    toolboxBytes: sum(layers.map(({ diskBytes }) => diskBytes)),
+  };
+}
+
+export function costLines({
+  resultBytes,
+  contentBytes,
+  layersToBuild: names,
+  toolboxBytes,
+}: Estimate & ToBuild): string[] {
+  return [
+    `disk: ${roughBytes(resultBytes)} of results, and ${roughBytes(contentBytes)} of content in the cache`,
+    ...(names.length > 0 ? [`to build first: ${names.join(", ")} (${roughBytes(toolboxBytes)})`] : []),
+  ];
+}
+
 export function printDryRun(job: Job, estimate: Estimate, json: boolean | undefined): void {
   const { study, plan, schema } = job;
-  const layers = missingLayers([...LAB_LAYERS, ...layersOf(job)]);
-  const toolboxBytes = sum(layers.map(({ diskBytes }) => diskBytes));
   const cells = plan.cells.map(({ factors }) => factors);
   const value = {
     study,
@@ -30,8 +55,7 @@ export function printDryRun(job: Job, estimate: Estimate, json: boolean | undefi
     unsupported: plan.unsupported,
     traces: traceRecords(plan),
     ...estimate,
-    layersToBuild: layers.map(({ name }) => name),
-    toolboxBytes,
+    ...layersToBuild([job]),
   };
   printResult(json, value, () => {
     const varying = varyingFactors(plan.cells);
@@ -50,10 +74,7 @@ export function printDryRun(job: Job, estimate: Estimate, json: boolean | undefi
         .slice(0, MOST_CELLS_SHOWN)
         .map(({ factors, reason }) => `  unsupported: ${describeLevels(schema, factors)}: ${reason}`),
       describeSize(job, estimate),
-      `disk: ${roughBytes(estimate.resultBytes)} of results, and ${roughBytes(estimate.contentBytes)} of content in the cache`,
-      ...(layers.length > 0
-        ? [`to build first: ${value.layersToBuild.join(", ")} (${roughBytes(toolboxBytes)})`]
-        : []),
+      ...costLines(value),
     ].join("\n");
   });
 }

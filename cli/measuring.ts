@@ -12,6 +12,7 @@ import { requireInputs } from "../harness/run/input-links.js";
 import type { Job } from "../harness/run/job.js";
 import { traceRecords } from "../harness/run/trace-copies.js";
 import { progressOf } from "../harness/stats/next-block.js";
+import type { Summary } from "../harness/stats/summary.js";
 import { shellWord } from "../harness/study/restate.js";
 import { describeSize, printDryRun } from "./dry-run.js";
 import { watchForInterruption } from "./interruption.js";
@@ -20,29 +21,26 @@ import type { StudyCommandFlags } from "./study-flags.js";
 import { terminalProgress } from "./terminal-progress.js";
 import { traceReadings } from "./trace-readings.js";
 
+export function exitStatusOf(summaries: readonly Pick<Summary, "gate" | "trials">[]): number {
+  if (summaries.some(({ gate }) => gate?.tripped)) return EXIT.gateTripped;
+  return summaries.some(({ trials }) => trials.failed > 0) ? EXIT.trialFailed : EXIT.done;
+}
+
 async function finish(job: Job, runDir: string, json: boolean | undefined): Promise<void> {
   // Its chart library takes a second to load, which bad input should not wait for.
   const { conclude } = await import("./conclusion.js");
-  const { gate, trials } = await conclude(job, runDir, readRun(runDir), json);
-  process.exitCode = gate?.tripped ? EXIT.gateTripped : trials.failed > 0 ? EXIT.trialFailed : EXIT.done;
+  process.exitCode = exitStatusOf([await conclude(job, runDir, readRun(runDir), json)]);
 }
 
-/** Whatever cuts a run short, the user learns that it can be resumed. */
-async function measureAndFinish(
-  job: Job,
-  runDir: string,
-  begun: Run | undefined,
-  json: boolean | undefined,
-  stop: AbortSignal,
-): Promise<void> {
+/** Whatever cuts the work short, the user learns that it can be resumed once the file `header` is there. */
+export async function resumably(runDir: string, header: string, work: () => Promise<void>): Promise<void> {
   try {
-    await execute(job, runDir, begun, terminalProgress, stop);
-    await finish(job, runDir, json);
+    await work();
   } catch (thrown) {
     const first = thrown instanceof Error && "suppressed" in thrown ? thrown.suppressed : thrown;
     const error =
       first instanceof ExplainedError ? first : new MachineError(`the run broke off: ${messageOf(first)}`);
-    if (error.exitStatus !== EXIT.badInput && existsSync(join(runDir, RUN_FILES.header))) {
+    if (error.exitStatus !== EXIT.badInput && existsSync(join(runDir, header))) {
       error.hints.push(
         `Every finished trial is kept. To go on: quicgap resume ${shellWord(shownPath(runDir))}`,
       );
@@ -51,7 +49,24 @@ async function measureAndFinish(
   }
 }
 
-function sayBeforehand(job: Job): void {
+function measureAndFinish(
+  job: Job,
+  runDir: string,
+  begun: Run | undefined,
+  json: boolean | undefined,
+  stop: AbortSignal,
+): Promise<void> {
+  return resumably(runDir, RUN_FILES.header, async () => {
+    await execute(job, runDir, begun, terminalProgress, stop);
+    await finish(job, runDir, json);
+  });
+}
+
+export function isOver(job: Job, { trials }: Run): boolean {
+  return progressOf(job.study, job.plan, job.schema, trials).pending === 0;
+}
+
+export function sayBeforehand(job: Job): void {
   for (const line of traceReadings(traceRecords(job.plan))) terminalProgress.say(line);
   for (const warning of forewarnings(job)) terminalProgress.say(`warning: ${warning}`);
 }
@@ -76,9 +91,7 @@ export async function startRun(job: Job, name: string, flags: StudyCommandFlags)
 }
 
 export async function resumeRun(job: Job, runDir: string, json: boolean | undefined): Promise<void> {
-  const isOver = ({ trials }: Run): boolean =>
-    progressOf(job.study, job.plan, job.schema, trials).pending === 0;
-  if (isOver(readRun(runDir))) return finish(job, runDir, json);
+  if (isOver(job, readRun(runDir))) return finish(job, runDir, json);
 
   requireInputs(job);
   sayBeforehand(job);
@@ -86,5 +99,5 @@ export async function resumeRun(job: Job, runDir: string, json: boolean | undefi
   using _machine = await claimMachine(terminalProgress, stop);
   // Read again, since the run that this one waited for may have been this very one.
   const run = readRun(runDir);
-  await (isOver(run) ? finish(job, runDir, json) : measureAndFinish(job, runDir, run, json, stop));
+  await (isOver(job, run) ? finish(job, runDir, json) : measureAndFinish(job, runDir, run, json, stop));
 }

@@ -39,15 +39,16 @@ export function createProgram(): Command {
 
   const study = program
     .command("study")
-    .description("run a study from a file, or a built-in one")
-    .argument("<file-or-name>");
+    .description("run a study or a suite of studies from a file, or a built-in one")
+    .argument("<file-or-name>")
+    .option("--only <names>", "of a suite, run these studies alone");
   addStudyFlags(study, JSON_HELP).action(async (source: string, flags: StudyCommandFlags) =>
     (await import("./commands/study.js")).studyCommand(source, flags),
   );
 
   program
     .command("resume")
-    .description("finish an interrupted run")
+    .description("finish an interrupted run or suite")
     .argument("<dir>")
     .option("--json", JSON_HELP)
     .action(async (dir: string, flags: JsonFlag) =>

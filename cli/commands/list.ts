@@ -6,9 +6,10 @@ import type { Schema } from "../../harness/study/study.js";
 import { isBuilt } from "../../harness/toolbox/layer.js";
 import { BUILT_IN_LINKS } from "../../harness/traces/built-in.js";
 import { libraryNames, libraryPath } from "../../harness/traces/library.js";
+import { SELECTIONS } from "../../harness/traces/selections.js";
 import type { Program } from "../../harness/trial/plugin.js";
 import { siteNames, sitePath } from "../../workloads/web/library.js";
-import { builtInStudy, builtInStudyNames } from "../built-in-studies.js";
+import { builtInStudyNames, builtInTitle } from "../built-in-studies.js";
 import { catalogs, clients, servers } from "../catalog.js";
 import { columns, printResult } from "../output.js";
 import type { JsonFlag } from "../program.js";
@@ -50,8 +51,9 @@ export function listCommand({ json }: JsonFlag): void {
     extraMetrics,
     clients: clients.map(describe),
     servers: servers.map(describe),
-    studies: builtInStudyNames().map((name) => ({ name, help: builtInStudy(name).title ?? "" })),
+    studies: builtInStudyNames().map((name) => ({ name, help: builtInTitle(name) })),
     links: BUILT_IN_LINKS,
+    selections: SELECTIONS.map(({ name, help }) => ({ name, help })),
     traces: libraryNames().map((name) => ({ name, path: libraryPath(name) })),
     builtInSites: builtInSiteRows(),
     sites: siteNames().map((name) => ({ name, path: sitePath(name) })),
@@ -65,13 +67,13 @@ export function listCommand({ json }: JsonFlag): void {
       section("Clients", listing.clients),
       section("Servers", listing.servers),
       section("Built-in studies", listing.studies),
-      section(
-        "Built-in links",
-        listing.links.map(({ name, help, rttMs, queue }) => ({
+      section("Built-in links", [
+        ...listing.links.map(({ name, help, rttMs, queue }) => ({
           name,
           help: `${help} (RTT ${rttMs} ms, queue ${queue})`,
         })),
-      ),
+        ...listing.selections,
+      ]),
       listing.traces.length === 0
         ? "Your traces\n  none; `quicgap trace import` and `quicgap trace fetch` add them"
         : section(

@@ -1,14 +1,18 @@
 import { existsSync, statSync } from "node:fs";
 import { parse } from "node:path";
+import { InputError } from "../../harness/errors.js";
 import { jobOf } from "../../harness/run/job.js";
-import { studyFromFile } from "../../harness/study/from-file.js";
+import { studyFromText, studyTextOf } from "../../harness/study/from-file.js";
 import { unknownName } from "../../harness/study/nearest.js";
+import { quoted } from "../../harness/study/quoted.js";
+import { isSuiteText, suiteFromText } from "../../harness/suite/from-file.js";
 import { schemaOf } from "../../harness/trial/catalog.js";
-import { builtInStudyNames, builtInStudyPath } from "../built-in-studies.js";
+import { builtInStudyNames, builtInStudyPath, suiteSetting } from "../built-in-studies.js";
 import { catalogFor, catalogs } from "../catalog.js";
 import { startRun } from "../measuring.js";
 import { userPath } from "../paths.js";
 import type { StudyCommandFlags } from "../study-flags.js";
+import { startSuite } from "../suite-measuring.js";
 
 function studyPath(source: string): string {
   const path = userPath(source);
@@ -19,12 +23,19 @@ function studyPath(source: string): string {
   return path;
 }
 
-export async function studyCommand(source: string, flags: StudyCommandFlags): Promise<void> {
+export async function studyCommand(
+  source: string,
+  flags: StudyCommandFlags & { only?: string },
+): Promise<void> {
   const path = studyPath(source);
-  const study = studyFromFile(path, catalogs.map(schemaOf), {
-    options: flags,
-    set: flags.set ?? [],
-    folder: userPath("."),
-  });
+  const text = studyTextOf(path);
+  const overrides = { options: flags, set: flags.set ?? [], folder: userPath(".") };
+  if (isSuiteText(text)) {
+    const suite = suiteFromText(parse(path).name, text, suiteSetting(), { ...overrides, only: flags.only });
+    return startSuite(suite, flags);
+  }
+  if (flags.only !== undefined)
+    throw new InputError(`--only picks studies of a suite, and ${quoted(source)} is a single study`);
+  const study = studyFromText(text, catalogs.map(schemaOf), overrides);
   await startRun(jobOf(study, catalogFor(study.workload)), parse(path).name, flags);
 }

@@ -5,8 +5,9 @@ import { quoted } from "../study/quoted.js";
 import { isPath, pathOf } from "../study/typed-path.js";
 import { BUILT_IN_LINKS, type BuiltInLink } from "../traces/built-in.js";
 import { parseCopyPath } from "../traces/copy-path.js";
-import { type Intake, takeBuiltIn, takePath } from "../traces/intake.js";
+import { type Intake, takeBuiltIn, takeFiles, takePath } from "../traces/intake.js";
 import { libraryNames, libraryPath } from "../traces/library.js";
+import { SELECTIONS } from "../traces/selections.js";
 
 export { isPath };
 
@@ -59,11 +60,13 @@ export function resolveLevel(text: string, folder: string): Intake {
   if (rateBps !== undefined) return { level: linkRate.canonical(rateBps) };
   const path = isPath(text, folder) ? pathOf(text, folder) : libraryPath(text);
   if (path !== undefined) return takePath(path, text);
+  const selection = SELECTIONS.find(({ name }) => name === text.toLowerCase());
+  if (selection) return takeFiles(selection.group, selection.paths());
   throw refusalOf(text, folder);
 }
 
 function refusalOf(text: string, folder: string): unknown {
-  const names = [...BUILT_IN_LINKS.map(({ name }) => name), ...libraryNames()];
+  const names = [...[...BUILT_IN_LINKS, ...SELECTIONS].map(({ name }) => name), ...libraryNames()];
   const guess = nearest(text, names);
   const suggestion = guess === undefined ? [] : [`Did you mean ${quoted(guess)}?`];
   try {

@@ -8,3 +8,6 @@ export const RUN_FILES = {
   report: "report.html",
   raw: "raw",
 } as const;
+
+/** What marks the folder of a suite, which holds several runs. */
+export const SUITE_HEADER = "suite.json";

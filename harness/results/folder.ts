@@ -12,7 +12,7 @@ import {
 import { dirname, join } from "node:path";
 import { codeOf, InputError } from "../errors.js";
 import { isDiskFull, writeAtomically, writeFailure } from "./atomic-write.js";
-import { RUN_FILES } from "./files.js";
+import { RUN_FILES, SUITE_HEADER } from "./files.js";
 import { parseHeader } from "./format.js";
 import { causeOf, occupiedFolder, requireFreshFolder, unusableFolder } from "./fresh-folder.js";
 import type { Run, RunHeader } from "./run.js";
@@ -101,10 +101,11 @@ export function readRun(dir: string): Run {
 
 function whyNoRun(dir: string): string {
   if (!existsSync(dir)) return "there is no such folder";
+  if (existsSync(join(dir, SUITE_HEADER))) return "it is a suite, whose runs are the folders in it";
   return statSync(dir).isDirectory() ? `it has no ${RUN_FILES.header}` : "it is a file";
 }
 
-function readIfPresent(path: string): Buffer | undefined {
+export function readIfPresent(path: string): Buffer | undefined {
   try {
     return readFileSync(path);
   } catch (error) {

@@ -27,6 +27,7 @@ const study = z.looseObject({
   factors: z.record(z.string(), z.array(level)),
   compare: z.string(),
   rounds: z.int().positive(),
+  extraRounds: z.int().positive().optional(),
   precision: z.number().positive().optional(),
   margin: z.number().nonnegative(),
   metric: texts,
@@ -124,6 +125,11 @@ const trial: z.ZodType<Trial> = z.looseObject({
 });
 
 export function parseHeader(text: string, path: string): RunHeader {
+  return parseVersioned(header, text, path);
+}
+
+/** A JSON file with a `formatVersion`. */
+export function parseVersioned<T>(shape: z.ZodType<T>, text: string, path: string): T {
   const hint = "Restore the file from a copy, or run the study again.";
   const data = parseJson(text, path, hint);
   // Checked first, since a newer format may differ in everything else.
@@ -134,7 +140,7 @@ export function parseHeader(text: string, path: string): RunHeader {
       "Update quicgap to open this run.",
     );
   }
-  return checked(header, data, path, hint);
+  return checked(shape, data, path, hint);
 }
 
 /** `where` names the file and the line. */
@@ -143,7 +149,7 @@ export function parseTrial(line: string, where: string): Trial {
   return checked(trial, parseJson(line, where, hint), where, hint);
 }
 
-function parseJson(text: string, where: string, hint: string): unknown {
+export function parseJson(text: string, where: string, hint: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -153,7 +159,7 @@ function parseJson(text: string, where: string, hint: string): unknown {
   }
 }
 
-function checked<T>(shape: z.ZodType<T>, data: unknown, where: string, hint: string): T {
+export function checked<T>(shape: z.ZodType<T>, data: unknown, where: string, hint: string): T {
   const result = shape.safeParse(data);
   if (result.success) return result.data;
   const [issue] = result.error.issues;

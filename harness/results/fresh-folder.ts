@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, statfsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { codeOf, InputError, messageOf } from "../errors.js";
-import { RUN_FILES } from "./files.js";
+import { RUN_FILES, SUITE_HEADER } from "./files.js";
 
 const CHOOSE_ANOTHER = "Choose another folder with --out.";
 /** procfs and sysfs tell root that it may write, and then create nothing. */
@@ -58,7 +58,7 @@ export function occupiedFolder(dir: string): InputError {
 
 function requireNoRunFiles(dir: string): void {
   const present = Object.values(RUN_FILES).filter((name) => exists(join(dir, name)));
-  if (present.includes(RUN_FILES.header)) throw occupiedFolder(dir);
+  if (present.includes(RUN_FILES.header) || exists(join(dir, SUITE_HEADER))) throw occupiedFolder(dir);
   if (present.length > 0) {
     throw new InputError(`"${dir}" holds ${present.join(", ")}, which a run would overwrite`, CHOOSE_ANOTHER);
   }

@@ -48,7 +48,7 @@ function capturesBytes({ study, plan, catalog: { workload } }: Job): number {
 export function estimate(job: Job): Estimate {
   const { study, plan, catalog } = job;
   const roundMs = sum(plan.cells.map((cell) => estimateTrialMs(job, cell)));
-  const extraRounds = extraPurposesOf(study).length;
+  const extraRounds = extraPurposesOf(study).length * (study.extraRounds ?? 1);
   const extraCount = plan.cells.length * extraRounds;
   const rounds =
     Math.min(study.rounds, Math.ceil(((study.maxTimeS ?? Infinity) * 1000) / roundMs)) + extraRounds;
@@ -60,7 +60,7 @@ export function estimate(job: Job): Estimate {
     resultBytes:
       REPORT_BYTES +
       extraCount * EXTRA_TRIAL_BYTES +
-      capturesBytes(job) +
+      capturesBytes(job) * (study.extraRounds ?? 1) +
       rounds *
         sum(
           plan.cells.map(

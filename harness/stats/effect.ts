@@ -8,7 +8,7 @@ import type { Estimate } from "./summary.js";
 export const FEWEST_FOR_INTERVAL = 3;
 
 /** How often an interval may miss. Stopping on width favours narrow ones, and a wider level pays for that. */
-export function alphaOf(study: Study): number {
+export function alphaOf(study: Pick<Study, "precision">): number {
   return study.precision === undefined ? 0.05 : 0.02;
 }
 

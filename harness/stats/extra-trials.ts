@@ -6,18 +6,21 @@ import { roundOf, trialId } from "../study/rounds.js";
 import type { Schema, Study } from "../study/study.js";
 import type { CellSummary, ExtraSummary } from "./summary.js";
 
-/** An extra trial meets the link of the first round, which every cell has. */
-const EXTRA_ROUND = 1;
+/** The round whose extra trials a summary and a report show. */
+export const SHOWN_EXTRA_ROUND = 1;
 
 /** Those that are still to run, once the measured rounds are over. */
 export function dueExtraTrials(study: Study, plan: Plan, finished: readonly Trial[]): PlannedTrial[] {
   const purposes = extraPurposesOf(study);
   if (purposes.length === 0) return [];
   const done = new Set(finished.map(({ id }) => id));
-  const order = roundOf(plan, study.seed, EXTRA_ROUND);
+  // An extra trial meets the link of the measured round that has its number.
+  const order = Array.from({ length: study.extraRounds ?? 1 }, (_, index) =>
+    roundOf(plan, study.seed, index + 1),
+  ).flat();
   return purposes
     .flatMap((purpose) =>
-      order.map((trial) => ({ ...trial, purpose, id: trialId(trial.cell, EXTRA_ROUND, purpose) })),
+      order.map((trial) => ({ ...trial, purpose, id: trialId(trial.cell, trial.round, purpose) })),
     )
     .filter(({ id }) => !done.has(id));
 }
@@ -34,7 +37,7 @@ export function extraSummariesOf(
   trialsById: ReadonlyMap<string, Trial>,
 ): CellSummary["extra"] {
   const entries = extraPurposesOf(study).flatMap((purpose): [string, ExtraSummary][] => {
-    const trial = trialsById.get(trialId(cell, EXTRA_ROUND, purpose));
+    const trial = trialsById.get(trialId(cell, SHOWN_EXTRA_ROUND, purpose));
     if (trial === undefined) return [];
     const { id, status, error, metrics, absent } = trial;
     const names = (schema.extraMetrics?.[purpose] ?? []).map(({ name }) => name);

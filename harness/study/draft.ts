@@ -31,6 +31,7 @@ export const SINGLE_OPTIONS = [
   "title",
   "compare",
   "rounds",
+  "extraRounds",
   "precision",
   "margin",
   "maxTime",

@@ -138,19 +138,59 @@ function optionsOf(entries: ReadonlyMap<Key, Entry>): DraftOptions {
   return options;
 }
 
-/** Reads YAML or JSON. An override replaces the file's option, or its factor, of the same name. */
-export function studyFromFile(path: string, schemas: readonly Schema[], overrides: StudyOverrides): Study {
-  const tree = parseTree(readStudyText(path), path);
-  const entries = topLevelOf(tree, schemas);
-  const schema = schemaOf(entries.get("workload"), tree, schemas);
-  const set = factorsFromSet(overrides.set, overrides.folder);
-  const kept = factorsOf(entries.get("factors")?.value, dirname(path)).filter(
-    ({ key }) => !set.some((override) => override.key.text === key.text),
-  );
+/** A study's keys, parsed and not yet checked. */
+export interface StudyText {
+  readonly tree: Tree;
+  /** Where its relative paths start. */
+  readonly folder: string;
+}
+
+/** Reads YAML or JSON, and only once, since the file may be a pipe. */
+export function studyTextOf(path: string): StudyText {
+  return { tree: parseTree(readStudyText(path), path), folder: dirname(path) };
+}
+
+/** A factor replaces the one of its name, and those that its named levels set. */
+function overridden(factors: readonly DraftFactor[], overrides: readonly DraftFactor[]): DraftFactor[] {
+  const names = overrides.flatMap(({ key, levels }) => [
+    key.text,
+    ...levels.flatMap((level) =>
+      "settings" in level ? level.settings.map(({ factor }) => factor.text) : [],
+    ),
+  ]);
+  return [...factors.filter(({ key }) => !names.includes(key.text)), ...overrides];
+}
+
+export function schemaOfText({ tree }: StudyText, schemas: readonly Schema[]): Schema {
+  return schemaOf(topLevelOf(tree, schemas).get("workload"), tree, schemas);
+}
+
+/** `changes`, and then the overrides, replace the text's options and factors of the same names. */
+export function studyFromText(
+  text: StudyText,
+  schemas: readonly Schema[],
+  overrides: StudyOverrides,
+  changes?: StudyText,
+): Study {
+  const entries = topLevelOf(text.tree, schemas);
+  const schema = schemaOf(entries.get("workload"), text.tree, schemas);
+  const changed = changes ? topLevelOf(changes.tree, schemas) : new Map<Key, Entry>();
+  const workload = changed.get("workload");
+  if (workload)
+    throw errorAt(workload.key, "a suite cannot change a study's workload", "Name another study.");
+  const factors = [
+    factorsOf(entries.get("factors")?.value, text.folder),
+    factorsOf(changed.get("factors")?.value, changes?.folder ?? text.folder),
+    factorsFromSet(overrides.set, overrides.folder),
+  ];
   const draft = {
-    where: (entries.get("factors")?.key ?? tree).where,
-    factors: [...kept, ...set],
-    options: { ...optionsOf(entries), ...optionsFromFlags(overrides.options) },
+    where: (entries.get("factors")?.key ?? text.tree).where,
+    factors: factors.reduce(overridden),
+    options: { ...optionsOf(entries), ...optionsOf(changed), ...optionsFromFlags(overrides.options) },
   };
   return studyFromDraft(draft, schema);
+}
+
+export function studyFromFile(path: string, schemas: readonly Schema[], overrides: StudyOverrides): Study {
+  return studyFromText(studyTextOf(path), schemas, overrides);
 }

@@ -8,6 +8,7 @@ import { parseCount, parseDurationMs, parsePercent } from "./units.js";
 export const DEFAULT_ROUNDS = 5;
 export const DEFAULT_MARGIN = 0.02;
 export const PRECISION_ROUNDS = { least: 5, most: 50 } as const;
+const MOST_EXTRA_ROUNDS = 100;
 
 /** The options that can be checked without the factors. */
 export type CheckedOptions = Omit<Study, "workload" | "factors" | "compare" | "seed"> & {
@@ -65,8 +66,18 @@ function isOn(given: Given | undefined): boolean {
   throw errorAt(given, `${quoted(given.text)} is neither true nor false`);
 }
 
-function extraOptionsOf(options: DraftOptions): ExtraOptions {
-  return Object.fromEntries(EXTRA_PURPOSES.filter((name) => isOn(options[name])).map((name) => [name, true]));
+function extraOptionsOf(options: DraftOptions): ExtraOptions & Pick<Study, "extraRounds"> {
+  const purposes = EXTRA_PURPOSES.filter((name) => isOn(options[name]));
+  const given = options.extraRounds;
+  if (given && purposes.length === 0)
+    throw errorAt(given, "the study has no extra trials to repeat", "Add --capture or --profile.");
+  const extraRounds = given ? aboveZero(given, "the number of extra rounds", parseCount) : 1;
+  if (given && extraRounds > MOST_EXTRA_ROUNDS)
+    throw errorAt(given, `${quoted(given.text)} is too many extra rounds: the limit is ${MOST_EXTRA_ROUNDS}`);
+  return {
+    ...Object.fromEntries(purposes.map((name) => [name, true])),
+    ...(extraRounds > 1 && { extraRounds }),
+  };
 }
 
 export function checkOptions(options: DraftOptions, schema: Schema): CheckedOptions {

@@ -16,6 +16,7 @@ function optionsOf(study: Study): Option[] {
   return [
     ["compare", study.compare],
     ["rounds", String(study.rounds)],
+    ["extraRounds", study.extraRounds?.toString()],
     ["precision", precision === undefined ? undefined : canonicalPercent(precision)],
     ["margin", canonicalPercent(study.margin)],
     ["metric", study.metric],

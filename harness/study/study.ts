@@ -59,6 +59,8 @@ export interface Study extends ExtraOptions {
   readonly compare: string;
   /** With `precision`, the most rounds that may be run. */
   readonly rounds: number;
+  /** Extra trials of each cell, for each purpose. Absent for one. */
+  readonly extraRounds?: number;
   /** The interval's half width at which to stop, as a fraction: 0.02. */
   readonly precision?: number;
   /** A fraction: 0.02. */

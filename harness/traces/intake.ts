@@ -56,11 +56,17 @@ export function takePath(path: string, shownAs: string): Intake {
   return takeGroup(name, isBuiltIn, files);
 }
 
+function filesAt(paths: readonly string[]): [string, TraceFile][] {
+  return paths.map((path) => [basename(path), traceFileOf(readTraceBytes(path), basename(path))]);
+}
+
+/** A group of files that share no folder. */
+export function takeFiles(name: string, paths: readonly string[]): Intake {
+  return takeGroup(name, false, filesAt(paths));
+}
+
 export function takeBuiltIn(name: string, paths: readonly string[]): Intake {
-  const files = paths.map((path): [string, TraceFile] => [
-    basename(path),
-    traceFileOf(readTraceBytes(path), basename(path)),
-  ]);
+  const files = filesAt(paths);
   const [only, ...rest] = files;
   return only && rest.length === 0 ? takeFile(name, true, only[1]) : takeGroup(name, true, files);
 }

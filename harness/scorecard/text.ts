@@ -1,0 +1,35 @@
+import { figure, percentChange } from "../report/figures.js";
+import { counted, listed } from "../report/prose.js";
+import { SCORES } from "./rule.js";
+import type { Row, Scorecard } from "./scorecard.js";
+
+export const READING =
+  "Each figure is the candidate's change against the baseline, which is HTTP/3 against HTTP/2 unless the row says " +
+  "otherwise. Parentheses hold the two arithmetic means, and square brackets our 95% interval.";
+
+/** "-35.6% [-38.1, -33.0]". */
+export function ourChange({ ours }: Row): string {
+  if (ours === null) return "not measured";
+  const interval = ours.ci95 === null ? "" : ` [${ours.ci95.map(percentChange).join(", ")}]`;
+  return `${percentChange(ours.ratio)}%${interval}`;
+}
+
+/** "(938, 604), 5 rounds". */
+export function ourBasis({ ours }: Row): string {
+  if (ours === null) return "";
+  return `(${figure(ours.baselineMean)}, ${figure(ours.candidateMean)}), ${counted(ours.n, ours.unit)}`;
+}
+
+export function caveats({ standIns, doubts }: Row): string {
+  return [...standIns, ...doubts].join("; ");
+}
+
+/** "Of 3 published findings, 2 hold and 1 is smaller." */
+export function scoreTally({ rows }: Scorecard): string {
+  const parts = SCORES.flatMap((score) => {
+    const { length } = rows.filter(({ verdict }) => verdict === score);
+    const [one, several] = score === "holds" ? ["holds", "hold"] : [`is ${score}`, `are ${score}`];
+    return length === 0 ? [] : `${length} ${length === 1 ? one : several}`;
+  });
+  return `Of ${counted(rows.length, "published finding")}, ${listed(parts)}.`;
+}

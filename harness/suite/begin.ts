@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { openLocalLab } from "../lab/local/local-lab.js";
+import { prepareMachine } from "../machine/prepare.js";
+import type { Progress } from "../progress.js";
+import { type Environment, FORMAT_VERSION } from "../results/run.js";
+import { describeEnvironment } from "../run/describe.js";
+import { begin } from "../run/execute.js";
+import { type Job, layersOf } from "../run/job.js";
+import { writeSuiteFile } from "./folder.js";
+import type { Suite } from "./from-file.js";
+import type { SuiteEntry } from "./suite.js";
+
+export interface PlannedEntry extends SuiteEntry {
+  readonly job: Job;
+}
+
+/**
+ * Builds all that the suite needs, and begins each run with no trials. So a lack shows at once and not days later,
+ * and the folder can be resumed whatever happens to the study files and traces. The machine is claimed.
+ */
+export async function beginSuite(
+  { name, title, calibrate, findings }: Suite,
+  entries: readonly PlannedEntry[],
+  dir: string,
+  progress: Progress,
+  stop: AbortSignal,
+): Promise<void> {
+  await prepareMachine([...new Set(entries.flatMap(({ job }) => layersOf(job)))], progress, stop);
+  await using lab = await openLocalLab();
+  const described: (PlannedEntry & { environment: Environment })[] = [];
+  for (const entry of entries) {
+    described.push({ ...entry, environment: await describeEnvironment(entry.job, lab) });
+    stop.throwIfAborted();
+  }
+  for (const entry of described) begin(entry.job, join(dir, entry.name), entry.environment, progress);
+  writeSuiteFile(dir, "header", {
+    formatVersion: FORMAT_VERSION,
+    name,
+    title,
+    startedAt: new Date().toISOString(),
+    studies: entries.map((entry) => ({ name: entry.name, study: entry.study })),
+    calibrate,
+    findings,
+  });
+}

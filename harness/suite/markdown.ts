@@ -1,0 +1,57 @@
+import { markdownDetails, markdownTable, markdownText } from "../report/markdown-text.js";
+import type { Scorecard } from "../scorecard/scorecard.js";
+import { caveats, ourBasis, ourChange, READING } from "../scorecard/text.js";
+import type { SuiteSummary } from "./suite.js";
+import { memberText, suiteFinding, suiteNotes, suiteTally } from "./text.js";
+
+export function scorecardTable({ rows }: Scorecard): string {
+  return markdownTable(
+    ["where", "what", "published", "ours", "verdict", "stand-ins and doubts"],
+    rows.map((row) => [
+      row.where,
+      row.what,
+      row.published.text,
+      `${ourChange(row)} ${ourBasis(row)}`,
+      row.verdict,
+      caveats(row),
+    ]),
+  );
+}
+
+export function differencesTable({ differences }: Scorecard): string {
+  return markdownTable(
+    ["", "published", "ours"],
+    differences.map(({ what, published, ours }) => [what, published, ours]),
+  );
+}
+
+function scorecardBlocks(scorecard: Scorecard): string[] {
+  const notRerun = scorecard.notRerun.map(({ where, what, why }) => [where, what, why]);
+  return [
+    markdownText(`Scorecard for ${scorecard.source}. ${READING}`),
+    scorecardTable(scorecard),
+    ...(scorecard.differences.length > 0 ? [differencesTable(scorecard)] : []),
+    markdownDetails("The rule", markdownText(scorecard.rule)),
+    ...(notRerun.length > 0
+      ? [markdownDetails("Not rerun", markdownTable(["where", "what", "why"], notRerun))]
+      : []),
+  ];
+}
+
+export function suiteMarkdown(summary: SuiteSummary): string {
+  const studies = markdownTable(
+    ["study", "finding"],
+    summary.studies.map((study) => [study.name, memberText(study)]),
+  );
+  const blocks = [
+    `## ${markdownText(summary.title)}`,
+    `**${markdownText(suiteFinding(summary))}**`,
+    markdownText(
+      [`${summary.startedAt.slice(0, 10)}: ${suiteTally(summary)}.`, ...suiteNotes(summary)].join(" "),
+    ),
+    ...(summary.scorecard
+      ? [...scorecardBlocks(summary.scorecard), markdownDetails("The studies", studies)]
+      : [studies]),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}

@@ -1,0 +1,44 @@
+import { paragraphs, wrapped } from "../report/plain-text.js";
+import { groupBy } from "../report/selection.js";
+import type { Row, Scorecard } from "../scorecard/scorecard.js";
+import { caveats, ourBasis, ourChange, READING } from "../scorecard/text.js";
+import type { SuiteSummary } from "./suite.js";
+import { memberText, suiteFinding, suiteNotes, suiteTally } from "./text.js";
+
+const VERDICT_COLUMNS = 13;
+
+function rowLines(row: Row): string[] {
+  const details = [
+    `published ${row.published.text}; ours ${ourChange(row)} ${ourBasis(row)}`.trim(),
+    row.verdict === "undecided" ? row.why : "",
+    caveats(row),
+  ];
+  const [first = "", ...rest] = wrapped(row.what, VERDICT_COLUMNS);
+  return [
+    `  ${row.verdict}`.padEnd(VERDICT_COLUMNS) + first.trimStart(),
+    ...rest,
+    ...details.filter(Boolean).flatMap((text) => wrapped(text, VERDICT_COLUMNS + 2)),
+  ];
+}
+
+function scorecardBlocks({ source, rows, differences }: Scorecard): string[][] {
+  return [
+    wrapped(`Scorecard for ${source}. ${READING}`),
+    ...[...groupBy(rows, ({ where }) => where)].map(([where, alike]) => [
+      ...wrapped(where),
+      ...alike.flatMap(rowLines),
+    ]),
+    differences.flatMap(({ what, published, ours }) =>
+      wrapped(`${what}: ${published} there; ${ours} here`, 0, 2),
+    ),
+  ];
+}
+
+export function suiteTerminal(summary: SuiteSummary): string {
+  return paragraphs([
+    wrapped(`${summary.title}: ${suiteTally(summary)}`),
+    summary.studies.flatMap((study) => wrapped(`${study.name}: ${memberText(study)}`, 2, 4)),
+    ...(summary.scorecard ? [...scorecardBlocks(summary.scorecard), wrapped(suiteFinding(summary))] : []),
+    suiteNotes(summary).flatMap((note) => wrapped(note)),
+  ]);
+}
