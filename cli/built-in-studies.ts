@@ -1,10 +1,11 @@
 import { readdirSync } from "node:fs";
 import { packagePath } from "../harness/package-root.js";
+import { schemaOfStudy } from "../harness/run/job.js";
 import { studyFromFile, studyTextOf } from "../harness/study/from-file.js";
 import type { Study } from "../harness/study/study.js";
 import type { SuiteSetting } from "../harness/suite/from-file.js";
 import { schemaOf } from "../harness/trial/catalog.js";
-import { catalogs } from "./catalog.js";
+import { catalogFor, catalogs } from "./catalog.js";
 
 /** What `npm start` runs. */
 export const FIRST_STUDY = "first-look";
@@ -31,6 +32,7 @@ export function builtInTitle(name: string): string {
 export function suiteSetting(): SuiteSetting {
   return {
     schemas: catalogs.map(schemaOf),
+    schemaOf: (study) => schemaOfStudy(study, catalogFor(study.workload)),
     builtIn: new Map(builtInStudyNames().map((name) => [name, builtInStudyPath(name)])),
   };
 }

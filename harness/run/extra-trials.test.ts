@@ -131,3 +131,27 @@ describe("the options for extra trials", () => {
     expect(() => read(`workload: ${study.workload}\ncapture: often`)).toThrow(/line 2: "often" is neither/);
   });
 });
+
+describe("a study with three extra rounds", () => {
+  const job = jobWith({ capture: true, extraRounds: "3" });
+  const trials = carryOn(job);
+
+  it("gives each cell three captures, as its estimate said", () => {
+    const captures = trials.filter(({ purpose }) => purpose === "capture");
+    expect(captures.map(({ round }) => round)).toEqual(
+      [1, 2, 3].flatMap((round) => job.plan.cells.map(() => round)),
+    );
+    expect(estimate(job).trialCount).toBe(trials.length);
+  });
+
+  it("restates them", () => {
+    expect(repeatCommand(job.study, job.schema)).toContain("--extra-rounds 3");
+    const path = join(scratchFolder(), "study.yaml");
+    writeFileSync(path, studyFileText(job.study));
+    expect(studyFromFile(path, [job.schema], { options: {}, set: [] })).toEqual(job.study);
+  });
+
+  it("is refused without extra trials", () => {
+    expect(() => jobWith({ extraRounds: "3" })).toThrow("--extra-rounds: the study has no extra trials");
+  });
+});

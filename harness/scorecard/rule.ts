@@ -9,11 +9,15 @@ const NO_GAP = Math.log(1.02);
 /** A gap that differs from the published one by this share of it, or by `NO_GAP`, counts as the same. */
 const TOLERANCE = 0.25;
 
-export const RULE =
-  "A gap is the logarithm of candidate over baseline. The band is the published gap, widened on each side by a " +
-  "quarter of its size and by 2% at least. Larger: our interval lies wholly beyond the band. Smaller: wholly short " +
-  "of it. Reversed: also over 2% on the other side of no gap. Holds: our interval lies within the band, or our " +
-  "estimate does and the interval excludes no gap. Undecided: anything else.";
+export const RULE = [
+  "A gap is the logarithm of candidate over baseline. The band is the published gap, widened on each side by a",
+  "quarter of its size and by 2% at least; one of over 2% keeps at least half its size.",
+  "Holds: our interval lies within the band, or our estimate does and the interval leaves out zero.",
+  "Larger: the interval lies wholly beyond the band. Smaller: wholly short of it.",
+  "Reversed: it also lies over 2% on the other side of zero. Undecided: anything else.",
+  "Where no gap was published, the interval has to lie within the band, and wholly outside it is larger.",
+  "Where only a direction was, it holds if the interval lies on that side of zero and reaches past 2%.",
+].join(" ");
 
 export interface Scored {
   readonly verdict: Score;
@@ -36,13 +40,13 @@ function gapsOf([low, high]: Interval, sign: number): Interval {
 
 const REVERSED: Scored = {
   verdict: "reversed",
-  why: "the interval lies over 2% on the other side of no gap",
+  why: "the interval lies over 2% on the other side of zero",
 };
 
 function againstDirection([low, high]: Interval): Scored {
   if (high < -NO_GAP) return REVERSED;
   if (high <= NO_GAP) return { verdict: "smaller", why: "the interval allows no gap of over 2% that way" };
-  if (low > 0) return { verdict: "holds", why: "the interval lies on the published side of no gap" };
+  if (low > 0) return { verdict: "holds", why: "the interval lies on the published side of zero" };
   return { verdict: "undecided", why: "the interval allows both a gap that way and none" };
 }
 
@@ -57,12 +61,15 @@ export function score(published: Published, ratio: number, interval: Interval): 
   const sign = ratios[0] * ratios[1] >= 1 ? 1 : -1;
   const [least, most] = gapsOf(ratios, sign);
   const slack = (gap: number): number => Math.max(Math.abs(gap) * TOLERANCE, NO_GAP);
-  const [from, to] = [least - slack(least), most + slack(most)];
+  // A figure within 2% of no gap, or a range that reaches over 2% to both sides of it, has no direction.
+  const isGap = most > NO_GAP && least >= -NO_GAP;
+  // Or finding no gap at all could confirm one.
+  const floor = isGap && least > 0 ? least / 2 : Number.NEGATIVE_INFINITY;
+  const [from, to] = [Math.max(least - slack(least), floor), most + slack(most)];
   const [low, high] = gapsOf(interval, sign);
   if (low >= from && high <= to) return { verdict: "holds", why: "the interval lies within the band" };
 
-  // A figure within 2% of no gap, or a range that reaches over 2% to both sides of it, has no direction.
-  if (most <= NO_GAP || least < -NO_GAP) {
+  if (!isGap) {
     return low > to || high < from
       ? { verdict: "larger", why: "there is a gap where none was published" }
       : { verdict: "undecided", why: "the interval reaches both into the band and out of it" };

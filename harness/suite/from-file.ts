@@ -20,6 +20,7 @@ import { pathOf } from "../study/typed-path.js";
 import { parseCount } from "../study/units.js";
 import type { Entry, Tree } from "../study/yaml-tree.js";
 import { CALIBRATION } from "./calibration.js";
+import { checkFindings } from "./check-findings.js";
 import { ENTRY_NAME, SUITE_FILES } from "./folder.js";
 import type { CalibrationPlan, SuiteEntry } from "./suite.js";
 
@@ -28,6 +29,8 @@ const TAKEN_NAMES = [...Object.values(SUITE_FILES), RUN_FILES.header, CALIBRATIO
 
 export interface SuiteSetting {
   readonly schemas: readonly Schema[];
+  /** With the metrics of the study's extra trials. */
+  schemaOf(study: Study): Schema;
   /** The built-in studies' paths, by name. */
   readonly builtIn: ReadonlyMap<string, string>;
 }
@@ -112,7 +115,7 @@ function studyPath(source: Given, folder: string, { builtIn }: SuiteSetting): st
 function chosen(entries: readonly DraftEntry[], only: string | undefined): readonly DraftEntry[] {
   if (only === undefined) return entries;
   const names = only.split(",").map((name) => name.trim());
-  const known = entries.map(({ name }) => name.text);
+  const known = [...new Set(entries.flatMap(({ name, source }) => [name.text, source.text]))];
   const unknown = names.find((name) => name !== CALIBRATION && !known.includes(name));
   if (unknown !== undefined) throw placed({ where: "--only" }, unknownName("study", unknown, known));
   const kept = entries.filter(({ name, source }) => names.includes(name.text) || names.includes(source.text));
@@ -128,6 +131,23 @@ function calibrationOf(tree: Tree): CalibrationPlan {
   const count = at(rounds, () => parseCount(rounds.text));
   if (count === 0) throw errorAt(rounds, "a calibration needs a round at least");
   return { link: at(link, () => linkRate.canonical(linkRate.parse(link.text))), rounds: count };
+}
+
+function findingsOf(
+  file: Given | undefined,
+  folder: string,
+  entries: Suite["entries"],
+  setting: SuiteSetting,
+): Findings | undefined {
+  if (file === undefined) return undefined;
+  const path = pathOf(file.text, folder);
+  const findings = readFindings(path);
+  checkFindings(
+    findings,
+    path,
+    entries.map((entry) => ({ ...entry, schema: setting.schemaOf(entry.checked) })),
+  );
+  return findings;
 }
 
 function takes(schema: Schema, assignment: string): boolean {
@@ -176,12 +196,12 @@ export function suiteFromText(
   const calibrate = part("calibrate");
   const plan = calibrate && calibrationOf(calibrate);
   const isCalibrated = overrides.only?.split(",").some((each) => each.trim() === CALIBRATION) ?? true;
-  const findings = valueIn(top, "findings");
+  const findings = findingsOf(valueIn(top, "findings"), folder, entries, setting);
   return {
     name,
     title: title ?? name,
     entries,
     ...(plan && isCalibrated && { calibrate: plan }),
-    ...(findings && { findings: readFindings(pathOf(findings.text, folder)) }),
+    ...(findings && { findings }),
   };
 }

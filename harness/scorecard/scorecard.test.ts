@@ -1,0 +1,128 @@
+import { expect, it } from "vitest";
+import { headerOf, trialOf } from "../results/stored-run.fixture.js";
+import { findingsShape } from "./findings.js";
+import { scorecardOf } from "./scorecard.js";
+import { scoreTally } from "./text.js";
+
+const cell = (factors, values, fields = {}) =>
+  values.map((value, index) =>
+    trialOf("id", {
+      round: index + 1,
+      factors,
+      ...(value === null ? { status: "failed", metrics: {} } : { metrics: { goodputMbps: value } }),
+      ...fields,
+    }),
+  );
+const pair = (factors, h2, h3, fields = {}) => [
+  ...cell({ ...factors, protocol: "h2" }, h2, fields),
+  ...cell({ ...factors, protocol: "h3" }, h3, fields),
+];
+const source = (trials, header = {}, name = "sizes") => ({
+  name,
+  study: "sizes",
+  trials,
+  header: { ...headerOf(), ...header },
+});
+const withFactors = (factors) => ({ study: { ...headerOf().study, factors } });
+
+function card(figure, sources, more = {}) {
+  const rows = [{ what: "a halving", published: { ratio: 0.5 } }];
+  const figures = [{ where: "Fig. 1", study: "sizes", metric: "goodputMbps", rows, ...figure }];
+  return scorecardOf(findingsShape.parse({ source: "a synthetic paper", figures, ...more }), sources);
+}
+const rowOf = (figure, ...sources) => card(figure, sources).rows[0];
+const HALVED = pair({ size: "1GB" }, [800, 800, 800], [400, 400, 400]);
+
+it("takes the selected cells of its own study and purpose, and no others", () => {
+  const others = [
+    ...pair({ size: "1MB" }, [1, 1, 1], [9, 9, 9]),
+    ...pair({ size: "1GB" }, [1], [9], { purpose: "capture" }),
+  ];
+  const stranger = { ...source(pair({ size: "1GB" }, [1], [9]), {}, "other"), study: "other" };
+  expect(rowOf({ select: { size: "1GB" } }, source([...HALVED, ...others]), stranger)).toMatchObject({
+    verdict: "holds",
+    ours: { ratio: 0.5, n: 3, unit: "round", baselineMean: 800, candidateMean: 400 },
+    standIns: [],
+    doubts: [],
+  });
+});
+
+it("averages the cells of one round, and counts the round once", () => {
+  const trials = [...HALVED, ...pair({ size: "2GB" }, [200, 200, 200], [200, 200, 200])];
+  expect(rowOf({}, source(trials)).ours).toMatchObject({ ratio: 0.6, n: 3 });
+});
+
+it("pairs named levels that set different factors", () => {
+  const cure = [
+    { name: "none", sets: { a: "off" } },
+    { name: "some", sets: { b: "on" } },
+  ];
+  const trials = [
+    ...cell({ cure: "none", a: "off" }, [8, 8, 8]),
+    ...cell({ cure: "some", b: "on" }, [4, 4, 4]),
+  ];
+  const figure = { baseline: { cure: "none" }, candidate: { cure: "some" } };
+  expect(rowOf(figure, source(trials, withFactors({ cure }))).ours).toMatchObject({ ratio: 0.5, n: 3 });
+});
+
+it("takes an interval across a group's traces, and names synthetic ones", () => {
+  const names = ["a", "b", "c", "d"];
+  const link = [{ name: "5G", sets: {}, members: { factor: "link", key: "trace", files: [] } }];
+  const trials = names.flatMap((trace) => pair({ link: "5G", trace }, [10, 30], [10, 10]));
+  const header = (synthetic) => ({
+    ...withFactors({ link }),
+    traces: names.map((trace) => ({ link: "5G", trace, synthetic })),
+  });
+  expect(rowOf({ across: "link" }, source(trials, header(true)))).toMatchObject({
+    ours: { ratio: 0.5, n: 4, unit: "trace" },
+    standIns: ["synthetic traces for real ones"],
+  });
+  expect(rowOf({ across: "link" }, source(trials, header(false))).standIns).toEqual([]);
+});
+
+it("names the levels, cores and disclosed stand-ins in which the run differs from the source", () => {
+  const figure = { levels: { size: "2GB" }, cores: 4, disclosed: "a small picture for 4K" };
+  const setup = { tuning: [], notes: [], unequal: [], standIns: ["The picture is small."] };
+  expect(rowOf(figure, source(HALVED, { setup })).standIns).toEqual([
+    "a small picture for 4K",
+    "1GB for 2GB",
+    "1 core for 4",
+  ]);
+  expect(rowOf({ ...figure, levels: { size: "1GB" }, cores: 1 }, source(HALVED)).standIns).toEqual([]);
+});
+
+it.each([
+  ["no trial", [], "no trial of sizes has these levels"],
+  ["two rounds", pair({}, [8, 8], [4, 4]), "too few rounds for an interval"],
+  ["failures on one side", pair({}, [8, 8, 8, 8], [4, 4, 4, null]), "failures fall mostly on one side"],
+  [
+    "an absent metric",
+    pair({}, [8], [4], { metrics: {}, absent: { goodputMbps: "no root" } }),
+    "goodputMbps is absent: no root",
+  ],
+])("is undecided with %s, and says so", (_what, trials, why) => {
+  expect(rowOf({}, source(trials))).toMatchObject({ verdict: "undecided", why });
+});
+
+it("leaves out both trials of a broken pair, and counts failures and warnings", () => {
+  const trials = pair({}, [8, 8, 8, null, 99], [4, 4, 4, 99, null], { warnings: ["late"] });
+  expect(rowOf({}, source(trials))).toMatchObject({
+    ours: { ratio: 0.5, n: 3 },
+    doubts: ["2 of 10 trials failed", "8 of 10 trials with a warning"],
+  });
+});
+
+it("sets the runs' machine and programs beside the source's", () => {
+  const setup = [
+    { what: "receiver", published: "a Core i7", ours: ["cpu", "receiver-cores"] },
+    { what: "client", published: "0.1", ours: "fetcher" },
+    { what: "browser", published: "102", ours: "viewer" },
+  ];
+  const scorecard = card({}, [source(HALVED), source([], {}, "again")], { setup });
+  expect(scorecard.differences.map(({ ours }) => ours)).toEqual([
+    "Synthetic CPU, 1 core",
+    "fetcher 1.0",
+    "not used",
+  ]);
+  expect(scoreTally(scorecard)).toBe("Of 1 published finding, 1 holds.");
+});
