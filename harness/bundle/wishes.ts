@@ -78,7 +78,7 @@ export function wishesOf(open: OpenRun): Wishes {
 
   const failed = trials.filter(({ status }) => status === "failed");
   const byError = [...groupBy(failed, ({ error, factors }) => `${error}\n${cellKey(factors)}`).values()];
-  const rounds = typicalRounds(open);
+  const rounds = typicalRounds(open).filter((round) => round.length > 0);
   const together = groupBy(trials, ({ purpose, round, factors }) =>
     JSON.stringify([purpose, round, cellKey(withoutKey(withoutKey(factors, study.compare), REPEAT))]),
   );
@@ -87,14 +87,14 @@ export function wishesOf(open: OpenRun): Wishes {
   // One by one, so that a long log does not keep out the short ones.
   const logsOfEach = (some: readonly Trial[]): Wish[] =>
     some.flatMap((trial) => logs.map((file) => ({ trials: [trial], files: [file] })));
+  const seriesOfEach = (some: typeof rounds): Wish[] =>
+    some.flatMap((trials) => series.map((file) => ({ trials, files: [...records, file] })));
   return {
     failures: logsOfEach(spreadOut(byError.map(([first]) => first))),
-    typical: [
-      ...rounds.map((trials) => ({ trials, files: records })),
-      ...rounds.flatMap((trials) => series.map((file) => ({ trials, files: [...records, file] }))),
-    ],
+    typical: [...rounds.map((trials) => ({ trials, files: records })), ...seriesOfEach(rounds.slice(0, 1))],
     rest: [
       ...logsOfEach(failed),
+      ...seriesOfEach(rounds),
       ...[...rounds, ...spreadOut(extra), ...spreadOut(others)].map((trials) => ({ trials, files: all })),
     ],
   };

@@ -1,7 +1,13 @@
 import { describe, expect, it } from "vitest";
 import type { Connection, Figures, Findings } from "../capture/findings.js";
 import { EvidenceBuffer } from "../results/evidence.js";
-import { type CaptureEvidence, captureExhibits, captureFile, readCapture } from "./capture-reading.js";
+import {
+  type CaptureEvidence,
+  captureExhibits,
+  captureFile,
+  readCapture,
+  storedCaptureExhibits,
+} from "./capture-reading.js";
 
 const figures: Figures = {
   dataPackets: 1000,
@@ -43,6 +49,15 @@ describe("a capture's metrics", () => {
       retransmitCount: 0,
       blockedFrameCount: { absent: expect.any(String) },
     });
+  });
+
+  it("give the same table without the evidence", () => {
+    const values = Object.entries(readCapture(evidenceWith({}))?.values ?? {});
+    const metrics = Object.fromEntries(
+      values.flatMap(([name, value]) => (typeof value === "number" ? [[name, value]] : [])),
+    );
+    expect(storedCaptureExhibits(metrics)).toEqual(captureExhibits(evidenceWith({})));
+    expect(storedCaptureExhibits({})).toEqual([]);
   });
 
   it.each<[Partial<CaptureEvidence>, RegExp]>([

@@ -81,3 +81,16 @@ it("without root costs its own figures, with the reason, and not the trial", asy
   const { absent } = await watchAll([profileProbe], {} as TrialContext, {} as Client);
   expect(absent.receiverCryptoNsPerByte).toContain("perf needs root");
 });
+
+it("draws the stages from stored metrics as it does from the evidence, and says what that lacks", () => {
+  const values = Object.entries(profileProbe.read(saved(), span)?.values ?? {});
+  const metrics = Object.fromEntries(
+    values.flatMap(([name, value]) => (typeof value === "number" ? [[name, value]] : [])),
+  );
+  const stored = profileProbe.storedExhibits?.(metrics) ?? [];
+  const stagesIn = (exhibits: typeof stored) => exhibits.filter(({ title }) => title.includes("by stage"));
+  expect(stagesIn(stored)).toHaveLength(4);
+  expect(stagesIn(stored)).toEqual(stagesIn(profileProbe.exhibits?.(saved(), span) ?? []));
+  expect(stored[0]).toMatchObject({ title: "Calls", note: expect.stringContaining("evidence is missing") });
+  expect(profileProbe.storedExhibits?.({})).toEqual([]);
+});

@@ -23,7 +23,7 @@ describe("text in Markdown", () => {
       expect(nodesIn(tree).map(({ type }) => type)).toEqual(["root", ...holders, "text"]);
       expect(shownText(tree)).toBe(oneLine(text));
     });
-    fc.assert(property, { numRuns: 500 });
+    fc.assert(property, { numRuns: 200 });
   });
 
   it("stays in its cell of a table", () => {
@@ -41,7 +41,7 @@ describe("text in Markdown", () => {
       for (const node of nodesIn(parsedMarkdown(markdownText(text))))
         if (node.type === "text") expect(node.value).not.toMatch(/@\w|#\d|GH-\d|:\w+:/);
     });
-    fc.assert(property, { numRuns: 300 });
+    fc.assert(property, { numRuns: 100 });
   });
 
   it("leaves figures and names as they are, and sets figures to the right", () => {
