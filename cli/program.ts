@@ -6,6 +6,7 @@ import { catalogs } from "./catalog.js";
 import type { CalibrateFlags } from "./commands/calibrate.js";
 import type { CaptureFlags } from "./commands/capture.js";
 import { addInquiryCommands } from "./inquiry-program.js";
+import { addNotebooksCommand } from "./notebooks-program.js";
 import { addReportCommand } from "./report-program.js";
 import { addSiteCommands } from "./site-program.js";
 import { addFactorFlags, addStudyFlags, factorFlagsOf, type StudyCommandFlags } from "./study-flags.js";
@@ -56,6 +57,7 @@ export function createProgram(): Command {
     );
 
   addReportCommand(program, JSON_HELP);
+  addNotebooksCommand(program, JSON_HELP);
 
   program
     .command("compare")

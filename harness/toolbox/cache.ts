@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { MachineError, messageOf } from "../errors.js";
 
 /** The folders that quicgap makes in its cache. `clean` removes these and nothing else. */
-const CACHE_FOLDERS = ["discarded", "layers", "content", "media", "ramdisk", "code"] as const;
+const CACHE_FOLDERS = ["discarded", "layers", "content", "media", "ramdisk", "code", "python"] as const;
 export type CacheFolder = (typeof CACHE_FOLDERS)[number];
 
 export function cacheHome(): string {
@@ -32,9 +32,11 @@ export function makeCacheFolder(folder: CacheFolder): string {
 
 export function emptyCache(): void {
   const remove = (folder: CacheFolder): void => rmSync(cachePath(folder), { recursive: true, force: true });
-  remove("discarded");
-  // Renamed first, so that a half-deleted layer is never taken for a whole one.
-  if (existsSync(cachePath("layers"))) renameSync(cachePath("layers"), cachePath("discarded"));
+  for (const folder of ["layers", "python"] as const) {
+    remove("discarded");
+    // Renamed first, so that a half-deleted layer or environment is never taken for a whole one.
+    if (existsSync(cachePath(folder))) renameSync(cachePath(folder), cachePath("discarded"));
+  }
   CACHE_FOLDERS.forEach(remove);
 }
 

@@ -1,0 +1,48 @@
+import { spawn } from "node:child_process";
+import { constants } from "node:os";
+import { createInterface } from "node:readline";
+
+const KEPT_LOG_CHARACTERS = 16 * 1024;
+
+export interface ChildOptions {
+  readonly env?: NodeJS.ProcessEnv;
+  readonly signal: AbortSignal;
+  readonly onLine?: (line: string) => void;
+  /** Lets it write to the user's stderr, in place of the log. */
+  readonly isLoud?: boolean;
+}
+
+/**
+ * Runs a program to its end, on any system that has Node; the lab's `spawnLocal` needs Linux. An abort asks it to
+ * end, waits for that, and throws the reason.
+ */
+export async function runChild(
+  [program = "", ...args]: readonly string[],
+  { env, signal, onLine, isLoud }: ChildOptions,
+): Promise<{ status: number; log: string }> {
+  signal.throwIfAborted();
+  const child = spawn(program, args, {
+    env,
+    // In a group of its own, so that Ctrl-C reaches it once, and as SIGTERM.
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let log = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    if (isLoud) process.stderr.write(text);
+    log = (log + text).slice(-KEPT_LOG_CHARACTERS);
+  });
+  createInterface({ input: child.stdout }).on("line", (line) => onLine?.(line));
+  const stop = (): void => void child.kill("SIGTERM");
+  signal.addEventListener("abort", stop);
+  const status = await new Promise<number>((resolve) => {
+    child.on("error", (error) => {
+      log += error.message;
+      resolve(127);
+    });
+    child.on("close", (code, killedBy) => resolve(code ?? 128 + constants.signals[killedBy ?? "SIGKILL"]));
+  });
+  signal.removeEventListener("abort", stop);
+  signal.throwIfAborted();
+  return { status, log };
+}

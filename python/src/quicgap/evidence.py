@@ -1,0 +1,119 @@
+"""Rows from one trial's folder under `raw/`. A file that is absent gives none."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from quicgap.files import Json, parse_object, read_text
+from quicgap.frames import numbers, texts
+
+SERIES_COLUMNS = texts("series") | numbers("timeS value")
+CHUNK_COLUMNS = (
+    texts("track")
+    | numbers("startS durationS rung bitrateMbps bytes bufferS decisionMs requestMs firstByteMs lastByteMs")
+    | numbers("appendedMs playedS throughputMbps")
+    | texts("observedProtocol")
+)
+OBJECT_COLUMNS = texts("url state observedProtocol connection") | numbers(
+    "httpStatus bytes startMs requestMs firstByteMs endMs"
+)
+
+#: Over shorter times, a rate shows only how the client's reads and the samples happen to fall.
+_SHORTEST_STEP_MS = 20
+_MOST_STEPS = 200
+
+
+def _read(path: Path) -> Json:
+    text = read_text(path)
+    return {} if text is None else parse_object(text, path.name)
+
+
+def _rates(totals: Sequence[Sequence[float]], start_ms: float) -> Iterator[tuple[float, float]]:
+    """From [ms, running total] to (seconds at the end of a step, growth per millisecond in that step)."""
+    if len(totals) < 2:
+        return
+    step_ms = max(_SHORTEST_STEP_MS, (totals[-1][0] - totals[0][0]) / _MOST_STEPS)
+    kept = [totals[0]]
+    for point in totals[1:-1]:
+        if point[0] - kept[-1][0] >= step_ms and totals[-1][0] - point[0] >= step_ms:
+            kept.append(point)
+    for (before_ms, before), (time_ms, total) in pairwise([*kept, totals[-1]]):
+        if time_ms > before_ms:
+            yield (time_ms - start_ms) / 1000, (total - before) / (time_ms - before_ms)
+
+
+def _cpu_totals(end: Json, start_ms: float, end_ms: float) -> list[tuple[float, float]]:
+    """A process that has ended keeps the time that it had."""
+    latest: dict[str, float] = {}
+    totals = []
+    for sample in end.get("samples", []):
+        latest |= sample["cpuNs"]
+        if start_ms <= sample["timeMs"] <= end_ms:
+            totals.append((sample["timeMs"], sum(latest.values())))
+    return totals
+
+
+def _offered(link: Json, length_ms: float) -> list[tuple[float, float]]:
+    """Each rate at the end of its step. The link starts before the client, and is read at the last byte."""
+    steps = []
+    for duration_ms, rate_mbps in reversed(link.get("offered", [])):
+        if length_ms > 0:
+            steps.append((length_ms / 1000, rate_mbps))
+        length_ms -= duration_ms
+    return steps[::-1]
+
+
+def series_rows(folder: Path) -> Iterator[Json]:
+    """Seconds count from the first connection, the first manifest request or the navigation.
+
+    A rate is the mean of the step that ends at its time.
+    """
+    points: list[tuple[str, float, float]] = []
+    if download := _read(folder / "download.json"):
+        start_ms = min(flow["connectStartMs"] for flow in download["flows"])
+        arrivals = download["arrivals"]
+        end_ms = arrivals[-1][0] if arrivals else start_ms
+        points += [("receivedBytes", (time_ms - start_ms) / 1000, total) for time_ms, total in arrivals]
+        totals = [(start_ms, 0.0), *((time_ms, total) for time_ms, total in arrivals if time_ms > start_ms)]
+        points += [("goodputMbps", time_s, rate * 8 / 1000) for time_s, rate in _rates(totals, start_ms)]
+    elif video := _read(folder / "video.json"):
+        start_ms, end_ms = video["startMs"], video["startMs"] + video["endMs"]
+        points += [("bufferS", time_ms / 1000, buffer_s) for time_ms, buffer_s in video["samples"]]
+    elif load := _read(folder / "load.json"):
+        start_ms, end_ms = load["startMs"], load["startMs"] + load["loadMs"]
+    else:
+        return
+    points += [("linkMbps", *step) for step in _offered(_read(folder / "link.json"), end_ms - start_ms)]
+    cpu = _read(folder / "cpu.json")
+    for end in ("receiver", "sender"):
+        totals = _cpu_totals(cpu.get(end) or {}, start_ms, end_ms)
+        points += [(f"{end}CpuPercent", time_s, rate / 1e4) for time_s, rate in _rates(totals, start_ms)]
+    for series, time_s, value in points:
+        yield {"series": series, "timeS": time_s, "value": value}
+
+
+def chunk_rows(folder: Path) -> Iterator[Json]:
+    for fields in csv.DictReader(io.StringIO(read_text(folder / "chunks.csv") or "", newline="")):
+        row: dict[str, Any] = {
+            name: float(fields[name]) if fields.get(name) else None
+            for name, kind in CHUNK_COLUMNS.items()
+            if kind == "float64"
+        }
+        if None not in (row["bytes"], row["lastByteMs"]) and row["lastByteMs"] > row["requestMs"]:
+            row["throughputMbps"] = row["bytes"] * 8 / 1000 / (row["lastByteMs"] - row["requestMs"])
+        yield {**row, "track": fields["track"], "observedProtocol": fields["protocol"] or None}
+
+
+def object_rows(folder: Path) -> Iterator[Json]:
+    for item in _read(folder / "load.json").get("objects", []):
+        times = item.get("times") or {}
+        yield {
+            **{name: item.get(name) for name in ("url", "state", "connection")},
+            **{name: times.get(name) for name in ("startMs", "requestMs", "firstByteMs", "endMs")},
+            "observedProtocol": item.get("protocol"),
+            "httpStatus": item.get("status"),
+            "bytes": item.get("bodyBytes"),
+        }
