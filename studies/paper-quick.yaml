@@ -56,21 +56,21 @@ studies:
         - synthetic-site-018
         - synthetic-site-019
         - synthetic-site-020
-    rounds: 1
+    rounds: 2
   eliminated-factors:
     factors: { size: 100MB }
     rounds: 6
   packets-and-rtt:
     factors: { size: 200MB }
-    rounds: 3
-    extra-rounds: 3
+    rounds: 4
+    extra-rounds: 4
   offloads:
     factors: { size: 100MB }
     rounds: 6
   stages:
     factors: { size: 200MB }
-    rounds: 3
-    extra-rounds: 3
+    rounds: 4
+    extra-rounds: 4
   parallel-downloads:
     factors: { size: 200MB }
     rounds: 4

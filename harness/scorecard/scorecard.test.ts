@@ -88,6 +88,7 @@ it("names the levels, cores and disclosed stand-ins in which the run differs fro
     "1GB for 2GB",
     "1 core for 4",
   ]);
+  expect(rowOf({ levels: { size: ["1GB", "2GB"] } }, source(HALVED)).standIns).toEqual(["1GB alone"]);
   expect(rowOf({ ...figure, levels: { size: "1GB" }, cores: 1 }, source(HALVED)).standIns).toEqual([]);
 });
 
@@ -105,10 +106,12 @@ it.each([
 });
 
 it("leaves out both trials of a broken pair, and counts failures and warnings", () => {
-  const trials = pair({}, [8, 8, 8, null, 99], [4, 4, 4, 99, null], { warnings: ["late"] });
+  const trials = pair({}, [8, 8, 8, null, 99], [4, 4, 4, 99, null], {
+    warnings: ["It was 1.5 ms late. Look."],
+  });
   expect(rowOf({}, source(trials))).toMatchObject({
     ours: { ratio: 0.5, n: 3 },
-    doubts: ["2 of 10 trials failed", "8 of 10 trials with a warning"],
+    doubts: ["2 of 10 trials failed", '8 of 10 trials warn "It was 1.5 ms late"'],
   });
 });
 

@@ -1,5 +1,6 @@
 import { figure as figureText, percentChange } from "../report/figures.js";
-import { whole } from "../report/prose.js";
+import { counted, whole } from "../report/prose.js";
+import { groupBy } from "../report/selection.js";
 import { alphaOf } from "../stats/effect.js";
 import type { Interval } from "../stats/summary.js";
 import { oneSidedFailureWarning } from "../stats/warnings.js";
@@ -87,12 +88,20 @@ function scored(figure: Figure, published: Published, picked: readonly Picked[],
   return score(published, ours.ratio, ours.ci95);
 }
 
+/** The failures, and the first sentence of the commonest warning. A run's report has them all. */
 function doubtsOf(trials: readonly Reading[]): string[] {
-  const failed = trials.filter(({ status }) => status === "failed").length;
-  const warned = trials.filter(({ status, warnings }) => status === "ok" && warnings.length > 0).length;
-  return Object.entries({ failed, "with a warning": warned })
-    .filter(([, count]) => count > 0)
-    .map(([trouble, count]) => `${whole(count)} of ${whole(trials.length)} trials ${trouble}`);
+  const share = ({ length }: readonly unknown[]): string =>
+    `${whole(length)} of ${whole(trials.length)} trials`;
+  const failed = trials.filter(({ status }) => status === "failed");
+  const warnings = trials.flatMap(({ status, warnings }) => (status === "ok" ? warnings : []));
+  const [commonest, ...others] = [...groupBy(warnings, (text) => text).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  const more = others.length > 0 ? ` (and ${counted(others.length, "other warning")})` : "";
+  return [
+    ...(failed.length > 0 ? [`${share(failed)} failed`] : []),
+    ...(commonest ? [`${share(commonest)} warn "${commonest[0].split(/\.(?: |$)/)[0]}"${more}`] : []),
+  ];
 }
 
 function rowOf(figure: Figure, row: Figure["rows"][number], sources: readonly Source[]): Row {

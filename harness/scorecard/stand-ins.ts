@@ -12,6 +12,8 @@ function otherLevels(figure: Figure, picked: readonly Picked[]): string[] {
     if (ours.length === theirs.length && theirs.every((level) => ours.includes(level))) return [];
     const words = (levels: readonly string[]): string =>
       listed(levels.map((level) => (schema ? levelLabel(schema, name, level) : level)));
+    if (ours.length > 0 && ours.every((level) => theirs.includes(level)))
+      return `${words(ours.sort())} alone`;
     return `${words(ours.sort()) || `no ${name}`} for ${words(theirs)}`;
   });
 }

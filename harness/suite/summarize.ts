@@ -10,7 +10,7 @@ import type { MemberSummary, StoredSuite, SuiteMember, SuiteSummary } from "./su
 
 /** "It replays 8 synthetic traces." Undefined where no link is a trace. */
 export function tracesSentence(records: readonly TraceRecord[]): string | undefined {
-  const kinds = Object.entries({ "synthetic trace": true, "imported trace": false }).flatMap(
+  const kinds = Object.entries({ "synthetic trace": true, "recorded trace": false }).flatMap(
     ([noun, isSynthetic]) => {
       const { length } = records.filter(({ synthetic }) => synthetic === isSynthetic);
       return length === 0 ? [] : counted(length, noun);

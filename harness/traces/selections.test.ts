@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { resolveLevel } from "../lab/link-level.js";
 import { scratchCache } from "../scratch-folder.fixture.js";
 import { libraryFolder } from "./library.js";
-import { drawnTraces } from "./selections.js";
+import { drawOrder } from "./selections.js";
 
 const SYNTHETIC = ["5g-driving-1.csv", "5g-driving-2.csv", "5g-walking-1.csv", "5g-walking-2.csv"];
 const members = () => resolveLevel("5g-real-or-synthetic", ".").members.map(({ name }) => name);
@@ -14,28 +14,30 @@ function importInto(folder, names) {
   for (const name of names) writeFileSync(join(libraryFolder(), folder, name), "1 100\n2 200\n");
 }
 
-it.each(["4G", "5G"])("draws two walking and two driving traces of %s", (network) => {
-  const names = drawnTraces(network);
-  expect(new Set(names).size).toBe(4);
-  expect(names.map((name) => /walking|driving/.exec(name)[0])).toEqual([
-    "walking",
-    "walking",
-    "driving",
-    "driving",
-  ]);
-  for (const name of names) expect(name.slice(0, 2)).toBe(network.toLowerCase());
+const [walks, drives] = ["walking", "driving"].map((motion) => drawOrder("5G", motion));
+
+it("orders all 296 traces by their checksums", () => {
+  const all = ["4G", "5G"].flatMap((network) =>
+    ["walking", "driving"].flatMap((motion) => drawOrder(network, motion)),
+  );
+  expect(new Set(all).size).toBe(296);
+  // As `sort` orders the list of checksums.
+  expect(drives.slice(0, 2)).toEqual(["5g_trace_22_driving", "5g_trace_70_driving"]);
 });
 
-it("takes the synthetic traces where the library lacks any of the real ones", () => {
+it("takes the synthetic traces where the library has too few real ones", () => {
   scratchCache();
   expect(members()).toEqual(SYNTHETIC);
-  importInto("lumos5g/5G", drawnTraces("5G").slice(1));
+  importInto("lumos5g/5G", [...walks, drives[0]]);
   expect(members()).toEqual(SYNTHETIC);
 });
 
-it.each(["lumos5g/5G", "Lumous5G/5G", "mine"])("takes the real traces from %s, as the group 5G", (folder) => {
-  scratchCache();
-  importInto(folder, [...drawnTraces("5G"), "another"]);
-  expect(members()).toEqual(drawnTraces("5G").sort());
-  expect(basename(resolveLevel("5g-real-or-synthetic", ".").level)).toBe("5G");
-});
+it.each(["lumos5g/5G", "Lumous5G/5G", "mine"])(
+  "takes the first real traces that %s has, as the group 5G",
+  (folder) => {
+    scratchCache();
+    importInto(folder, [...walks.slice(0, 3), ...drives.slice(1, 4), "another"]);
+    expect(members()).toEqual([walks[0], walks[1], drives[1], drives[2]].sort());
+    expect(basename(resolveLevel("5g-real-or-synthetic", ".").level)).toBe("5G");
+  },
+);

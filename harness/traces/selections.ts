@@ -3,7 +3,7 @@ import { BUILT_IN_LINKS } from "./built-in.js";
 import { COLLECTIONS } from "./collections.js";
 import { libraryNames, libraryPath } from "./library.js";
 
-/** A group of traces that `--link` takes by name: real ones if the library has them all, and else synthetic. */
+/** A group of traces that `--link` takes by name: real ones if the library has enough, and else synthetic. */
 export interface Selection {
   readonly name: string;
   readonly help: string;
@@ -15,25 +15,24 @@ export interface Selection {
 const MOTIONS = ["walking", "driving"];
 const TRACES_PER_MOTION = 2;
 
-/** Those with the lowest checksums, which is a draw that anyone can repeat and nobody chose. */
-export function drawnTraces(network: string): string[] {
-  const files = COLLECTIONS.filter(({ name }) => name === "lumos5g")
+/** The names of Lumos5G's traces in the order of their checksums: a draw that anyone can repeat, and nobody chose. */
+export function drawOrder(network: string, motion: string): string[] {
+  return COLLECTIONS.filter(({ name }) => name === "lumos5g")
     .flatMap((collection) => collection.files())
-    .sort((a, b) => (a.sha256 < b.sha256 ? -1 : 1));
-  return MOTIONS.flatMap((motion) =>
-    files
-      .filter(({ path }) => path.startsWith(`${network}/`) && path.includes(motion))
-      .slice(0, TRACES_PER_MOTION)
-      .map(({ path }) => posix.basename(path)),
-  );
+    .filter(({ path }) => path.startsWith(`${network}/`) && path.includes(motion))
+    .sort((a, b) => (a.sha256 < b.sha256 ? -1 : 1))
+    .map(({ path }) => posix.basename(path));
 }
 
-/** Under whatever name their folder was imported. */
+/** The first of those that the library has, under whatever name their folder was imported. */
 function realPaths(network: string): string[] | undefined {
-  const names = drawnTraces(network);
-  return libraryNames()
-    .map((folder) => names.flatMap((name) => libraryPath(`${folder}/${name}`) ?? []))
-    .find((paths) => paths.length === names.length);
+  const folders = libraryNames();
+  const pathOf = (name: string): string[] =>
+    folders.flatMap((folder) => libraryPath(`${folder}/${name}`) ?? []).slice(0, 1);
+  const paths = MOTIONS.flatMap((motion) =>
+    drawOrder(network, motion).flatMap(pathOf).slice(0, TRACES_PER_MOTION),
+  );
+  return paths.length === MOTIONS.length * TRACES_PER_MOTION ? paths : undefined;
 }
 
 function syntheticPaths(network: string): string[] {
