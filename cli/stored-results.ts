@@ -10,7 +10,7 @@ import { isSuite, readCalibration, SUITE_FILES } from "../harness/suite/folder.j
 import { suiteMarkdown } from "../harness/suite/markdown.js";
 import { summarizeMember, summarizeSuite } from "../harness/suite/summarize.js";
 import { catalogFor } from "./catalog.js";
-import { openSuite, publishSuite } from "./suites.js";
+import { publishSuite, remeasuredSuite } from "./suites.js";
 
 /** A run or a suite, with its metrics recomputed. Opening it writes nothing. */
 export interface Results {
@@ -49,11 +49,8 @@ function runResults(dir: string, compare: string | undefined): Results {
 }
 
 function suiteResults(dir: string): Results {
-  const stored = openSuite(dir);
-  const members = stored.members.map((member) => ({
-    ...member,
-    run: remeasure(member.run, member.dir, member.job.catalog),
-  }));
+  const stored = remeasuredSuite(dir);
+  const { members } = stored;
   const calibration = readCalibration(dir);
   return {
     runs: members,
@@ -61,13 +58,13 @@ function suiteResults(dir: string): Results {
       [SUITE_FILES.header]: stored.header,
       ...(calibration.length > 0 && { [SUITE_FILES.calibration]: calibration }),
     },
-    publish: () => publishSuite({ ...stored, members }),
+    publish: () => publishSuite(stored),
     markdown(redact) {
       const studies = members.map((member) => {
         const { summary, ...rest } = redacted(member, redact);
         return summarizeMember(rest, summary);
       });
-      return suiteMarkdown(redactedData(summarizeSuite({ ...stored, members }, studies), redact));
+      return suiteMarkdown(redactedData(summarizeSuite(stored, studies), redact));
     },
   };
 }

@@ -43,14 +43,18 @@ export async function publishSuite(suite: StoredSuite): Promise<SuiteSummary> {
   return summary;
 }
 
-/** Publishes a suite with its metrics computed again from the evidence. */
-export function refreshSuite(dir: string): Promise<SuiteSummary> {
+/** With the metrics computed again from the evidence. */
+export function remeasuredSuite(dir: string): StoredSuite {
   const suite = openSuite(dir);
   const members = suite.members.map((member) => ({
     ...member,
     run: remeasure(member.run, member.dir, member.job.catalog),
   }));
-  return publishSuite({ ...suite, members });
+  return { ...suite, members };
+}
+
+export function refreshSuite(dir: string): Promise<SuiteSummary> {
+  return publishSuite(remeasuredSuite(dir));
 }
 
 export function printSuite(dir: string, summary: SuiteSummary, json: boolean | undefined): void {

@@ -16,6 +16,7 @@ export const firefox: Client & WithFamilies = {
   factors: [batchedReadsFactor],
   families: [preferenceFamily],
   protocols: ["h2", "h3"],
+  shareable: ["user.js"],
   startMs: 12_000,
   quietMs: 1000,
   networkThread: /^Socket Thread$/,

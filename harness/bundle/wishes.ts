@@ -26,10 +26,14 @@ export interface Wishes {
   readonly rest: readonly Wish[];
 }
 
-/** How each program was started and what it said. `user.js` is a browser's preferences. */
+/** How each program was started and what it said. */
 function logsOf({ workload, clients, servers }: Catalog): string[] {
-  const programs = [...clients, ...servers].flatMap(({ name }) => [`${name}.log`, `${name}.conf`]);
-  return [...(workload.shareable ?? []), ...programs, SERVER_LOG, "commands.jsonl", "user.js"];
+  const programs = [...clients, ...servers].flatMap(({ name, shareable = [] }) => [
+    `${name}.log`,
+    `${name}.conf`,
+    ...shareable,
+  ]);
+  return [...(workload.shareable ?? []), ...programs, SERVER_LOG, "commands.jsonl"];
 }
 
 /** The ends, the middle, the quarters and so on, so that however few are taken, they span the whole. */

@@ -1,5 +1,6 @@
 import type { Run } from "../results/run.js";
 import type { Trial } from "../results/trial.js";
+import { SHOWN_EXTRA_ROUND } from "../stats/extra-trials.js";
 import { REPEAT } from "../study/cells.js";
 import type { Exhibit, FlameExhibit } from "../study/exhibit.js";
 import type { Cell, Levels } from "../study/factor.js";
@@ -135,7 +136,9 @@ function cellSets(plan: Plan): Cell[][] {
 /** What the finished extra trials show, in at most `limit` blocks for each purpose. */
 export function extrasOf(source: Source, exhibitsOf: ExhibitReader, limit: number): Extras {
   const parts = extraPurposesOf(source.run.header.study).map((purpose) => {
-    const ofPurpose = source.run.trials.filter((trial) => trial.purpose === purpose);
+    const ofPurpose = source.run.trials.filter(
+      (trial) => trial.purpose === purpose && trial.round === SHOWN_EXTRA_ROUND,
+    );
     const byCell = new Map(ofPurpose.map((trial) => [cellKey(trial.factors), trial]));
     const sets = cellSets(source.plan)
       .map((cells) => cells.flatMap(({ factors }) => byCell.get(cellKey(factors)) ?? []))

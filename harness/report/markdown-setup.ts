@@ -2,7 +2,7 @@ import { repeatCommand, STUDY_FILE_NAME } from "../study/restate.js";
 import { markdownCode, markdownDetails, markdownList, markdownTable, shortText } from "./markdown-text.js";
 import type { Outline } from "./outline.js";
 import { shortened, whole } from "./prose.js";
-import { type Fact, machineFacts, studyFacts } from "./setup-facts.js";
+import { type Fact, type Machine, machineFacts, studyFacts } from "./setup-facts.js";
 
 const MOST_VARIANTS = 3;
 const MOST_ROWS = 40;
@@ -30,17 +30,18 @@ export function tuningParts({ run }: Outline): string[] {
   return [markdownDetails("Defaults that --tuning fair changed", parts.join("\n\n"))];
 }
 
+export function environmentPart(machine: Machine): string {
+  const facts: Fact[] = [...machineFacts(machine), ...Object.entries(machine.environment.versions)];
+  return `### Environment\n\n${cappedTable(["what", "value"], facts)}`;
+}
+
 export function setupParts(outline: Outline): string[] {
-  const { environment, setup } = outline.run.header;
-  const facts: Fact[] = [...machineFacts(outline), ...Object.entries(environment.versions)];
+  const { setup } = outline.run.header;
   const study = [
     cappedTable(["study", ""], studyFacts(outline)),
     ...(setup.unequal.length > 0 ? ["What could not be made equal:", markdownList(setup.unequal)] : []),
   ];
-  return [
-    markdownDetails("The study", study.join("\n\n")),
-    `### Environment\n\n${cappedTable(["what", "value"], facts)}`,
-  ];
+  return [markdownDetails("The study", study.join("\n\n")), environmentPart(outline.run.header)];
 }
 
 export function repeatParts({ study, schema, run: { header } }: Outline): string[] {

@@ -31,8 +31,15 @@ export function renderMarkdown(run: Run, summary: Summary, schema: Schema): stri
   const closing = [...setupParts(outline), ...repeatParts(outline)];
   const details = [...listParts("Traces", traceSentences(outline)), ...tuningParts(outline)];
   // What qualifies the figures has its room before they do.
-  const kept = fitting([...opening, ...caveats, ...closing, ...tables, ...details]);
-  const parts = [...opening, ...tables, ...caveats, ...details, ...closing];
+  return fitted(
+    [...opening, ...tables, ...caveats, ...details, ...closing],
+    [...opening, ...caveats, ...closing, ...tables, ...details],
+  );
+}
+
+/** The parts that fit a bug report, as one text. They get their room in the order of `byNeed`. */
+export function fitted(parts: readonly string[], byNeed = parts): string {
+  const kept = fitting(byNeed);
   const shown = parts.filter((part) => kept.has(part));
   return `${[...shown, ...(shown.length < parts.length ? [CUT_NOTE] : [])].join("\n\n")}\n`;
 }

@@ -1,3 +1,4 @@
+import type { RunHeader } from "../results/run.js";
 import { nameOf } from "../study/cells.js";
 import type { Level, Study } from "../study/study.js";
 import { figure, percent } from "./figures.js";
@@ -7,6 +8,8 @@ import { counted, firstFew, whole } from "./prose.js";
 const MOST_LEVELS = 24;
 
 export type Fact = readonly [name: string, value: string];
+
+export type Machine = Pick<RunHeader, "environment" | "startedAt">;
 
 export function studyFacts({ study, titles, run, schema }: Outline): Fact[] {
   const describe = (key: string, level: Level): string => {
@@ -42,8 +45,8 @@ function roundsOf({ rounds, precision }: Study): string {
   return precision === undefined ? whole(rounds) : `until ±${percent(precision)}, at most ${whole(rounds)}`;
 }
 
-export function machineFacts({ run }: Outline): Fact[] {
-  const { cpu, kernel, memoryBytes, cores, fidelity } = run.header.environment;
+export function machineFacts({ environment, startedAt }: Machine): Fact[] {
+  const { cpu, kernel, memoryBytes, cores, fidelity } = environment;
   return [
     ["CPU", cpu],
     ["memory", `${figure(memoryBytes / 2 ** 30)} GiB`],
@@ -55,6 +58,6 @@ export function machineFacts({ run }: Outline): Fact[] {
       ],
     ),
     ["fidelity", fidelity],
-    ["started", run.header.startedAt.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")],
+    ["started", startedAt.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")],
   ];
 }

@@ -1,3 +1,5 @@
+import { fitted } from "../report/markdown.js";
+import { environmentPart } from "../report/markdown-setup.js";
 import { markdownDetails, markdownTable, markdownText } from "../report/markdown-text.js";
 import type { Scorecard } from "../scorecard/scorecard.js";
 import { caveats, ourBasis, ourChange, READING } from "../scorecard/text.js";
@@ -52,6 +54,7 @@ export function suiteMarkdown(summary: SuiteSummary): string {
     ...(summary.scorecard
       ? [...scorecardBlocks(summary.scorecard), markdownDetails("The studies", studies)]
       : [studies]),
+    environmentPart(summary),
   ];
-  return `${blocks.join("\n\n")}\n`;
+  return fitted(blocks);
 }

@@ -1,4 +1,4 @@
-import type { Run } from "../results/run.js";
+import type { Environment, Run } from "../results/run.js";
 import type { Job } from "../run/job.js";
 import type { Findings } from "../scorecard/findings.js";
 import type { Scorecard } from "../scorecard/scorecard.js";
@@ -54,6 +54,8 @@ export interface SuiteSummary {
   readonly suite: string;
   readonly title: string;
   readonly startedAt: string;
+  /** With the versions of every run's programs. */
+  readonly environment: Environment;
   readonly trials: Summary["trials"];
   readonly studies: readonly MemberSummary[];
   readonly scorecard?: Scorecard;

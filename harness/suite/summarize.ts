@@ -1,5 +1,6 @@
 import { finding } from "../report/finding.js";
 import { counted, listed } from "../report/prose.js";
+import type { Environment } from "../results/run.js";
 import { scorecardOf } from "../scorecard/scorecard.js";
 import type { Summary } from "../stats/summary.js";
 import type { TraceRecord } from "../traces/record.js";
@@ -38,6 +39,7 @@ export function summarizeSuite(
   studies: readonly MemberSummary[],
 ): SuiteSummary {
   const total = (count: keyof Summary["trials"]): number => sum(studies.map(({ trials }) => trials[count]));
+  const environments = members.map(({ run }) => run.header.environment);
   const sources = [
     ...members.map(({ name, study, job, run }) => ({ name, study, ...run, schema: job.schema })),
     ...(header.calibrate ? [calibrationSource(dir, header.calibrate)] : []),
@@ -46,6 +48,10 @@ export function summarizeSuite(
     suite: header.name,
     title: header.title,
     startedAt: header.startedAt,
+    environment: {
+      ...(environments[0] as Environment),
+      versions: Object.assign({}, ...environments.map(({ versions }) => versions)),
+    },
     trials: {
       ok: total("ok"),
       failed: total("failed"),

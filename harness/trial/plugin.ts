@@ -43,6 +43,8 @@ export interface Program {
   /** Each is named `NAME.something`, and applies to the cells that have this program. */
   readonly factors: readonly Factor[];
   readonly protocols: readonly Protocol[];
+  /** Its evidence that a bundle may hold, beside `NAME.log` and `NAME.conf`. */
+  readonly shareable?: readonly string[];
   layer(settings: Levels): Layer;
   /** By the name under which the report lists it. */
   versions(settings: Levels, host: Host): Promise<Record<string, string>>;

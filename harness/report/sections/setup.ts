@@ -12,7 +12,7 @@ export const setupSection: Section = {
     const { environment, setup } = page.run.header;
     return html`<div class="columns">
 ${facts("Study", studyFacts(page))}
-${facts("Machine", machineFacts(page))}
+${facts("Machine", machineFacts(page.run.header))}
 ${facts("Versions", Object.entries(environment.versions))}
 </div>
 ${notes("What reduced the fidelity", environment.fidelityNotes)}
