@@ -61,7 +61,13 @@ export async function notebooksCommand(dir: string, { open, json }: NotebooksFla
   );
   if (notebooks.some(({ error }) => error !== null)) process.exitCode = EXIT.trialFailed;
   if (!open) return;
-  terminalProgress.say("starting JupyterLab; Ctrl-C ends it");
+  terminalProgress.say("starting JupyterLab");
   const [first] = notebooks;
-  await serveJupyterLab(python, notebooksDir, first?.kept[0] ?? first?.notebook ?? "", signal);
+  await serveJupyterLab(
+    python,
+    notebooksDir,
+    first?.kept[0] ?? first?.notebook ?? "",
+    terminalProgress,
+    signal,
+  );
 }

@@ -8,8 +8,7 @@ export interface ChildOptions {
   readonly env?: NodeJS.ProcessEnv;
   readonly signal: AbortSignal;
   readonly onLine?: (line: string) => void;
-  /** Lets it write to the user's stderr, in place of the log. */
-  readonly isLoud?: boolean;
+  readonly onLog?: (log: string) => void;
 }
 
 /**
@@ -18,7 +17,7 @@ export interface ChildOptions {
  */
 export async function runChild(
   [program = "", ...args]: readonly string[],
-  { env, signal, onLine, isLoud }: ChildOptions,
+  { env, signal, onLine, onLog }: ChildOptions,
 ): Promise<{ status: number; log: string }> {
   signal.throwIfAborted();
   const child = spawn(program, args, {
@@ -29,8 +28,8 @@ export async function runChild(
   });
   let log = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    if (isLoud) process.stderr.write(text);
     log = (log + text).slice(-KEPT_LOG_CHARACTERS);
+    onLog?.(log);
   });
   createInterface({ input: child.stdout }).on("line", (line) => onLine?.(line));
   const stop = (): void => void child.kill("SIGTERM");

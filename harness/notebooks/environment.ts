@@ -44,7 +44,7 @@ function pythonIn(venv: string): Python {
 
 /** As `python -m`, but without the current folder on the path: it may be a run from someone else. */
 export function moduleCommand(python: Python, module: string, ...args: string[]): string[] {
-  const start = `import runpy, sys; sys.path[:] = filter(None, sys.path); runpy.run_module("${module}", run_name="__main__", alter_sys=True)`;
+  const start = `import sys; sys.path[:] = filter(None, sys.path); import runpy; runpy.run_module("${module}", run_name="__main__", alter_sys=True)`;
   return [python.program, "-c", start, ...args];
 }
 

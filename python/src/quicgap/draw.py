@@ -104,6 +104,10 @@ def bars(
             at = [levels[level] + offsets[side] + width / 4 for level in theirs[x]]
             _mark_published(ax, at, theirs["value"], side, style, joined=False)
     ax.set_xticks(range(len(levels)), [fitted(level, max(8, 44 // len(levels)), 3) for level in levels])
+    for level in set(levels) - set(table[x]):
+        ax.text(
+            levels[level], 0.03, "no trial", transform=ax.get_xaxis_transform(), ha="center", fontsize=5.5
+        )
     ax.set_xlim(-0.7, len(levels) - 0.3)
     ax.set_ylabel(axis_label(metric))
     ax.grid(axis="y")
@@ -137,8 +141,7 @@ def ecdf(ax: Axes, frame: pd.DataFrame, column: str, hue: str | None = "side", l
         values = frame.loc[frame[hue] == level, column] if hue else frame[column]
         ax.ecdf(values, color=style.color, linestyle=style.dashes, label=legend_label(level))
     if log:
-        ax.set_xscale("log")
-        plain_log(ax.xaxis, 1.6 * np.log10(frame[column].max() / frame[column].min()))
+        plain_log(ax, frame[column].min() / 1.1, frame[column].max() * 1.1, 4)
     ax.set(xlabel=axis_label(column), ylabel="Cumulative share", ylim=(0, 1.03))
     ax.grid()
 

@@ -75,7 +75,7 @@ def series_rows(folder: Path) -> Iterator[Json]:
     if download := _read(folder / "download.json"):
         start_ms = min(flow["connectStartMs"] for flow in download["flows"])
         arrivals = download["arrivals"]
-        end_ms = arrivals[-1][0] if arrivals else start_ms
+        end_ms = max(flow.get("lastByteMs") or arrivals[-1][0] for flow in download["flows"])
         points += [("receivedBytes", (time_ms - start_ms) / 1000, total) for time_ms, total in arrivals]
         totals = [(start_ms, 0.0), *((time_ms, total) for time_ms, total in arrivals if time_ms > start_ms)]
         points += [("goodputMbps", time_s, rate * 8 / 1000) for time_s, rate in _rates(totals, start_ms)]

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from quicgap.style import fitted, label_rows, look, plain_log
 
@@ -34,11 +33,7 @@ def _scale(ax: Axes, points: list[float], ends: list[float]) -> None:
     low, high = np.nanmin([*points, 0.97]), np.nanmax([*points, 1.03])
     low, high = max(np.nanmin([*ends, low]), low / 2), min(np.nanmax([*ends, high]), high * 2)
     room = (high / low) ** 0.05
-    ax.set_xscale("log")
-    ax.set_xlim(low / room, high * room)
-    plain_log(ax.xaxis, 1.5 * np.log10(high / low))
-    if high / low < 2.5:
-        ax.xaxis.set_major_locator(MaxNLocator(5))
+    plain_log(ax, low / room, high * room, 5 if ax.figure.bbox.width < 5 * ax.figure.dpi else 8)
 
 
 def _annotate(ax: Axes, words: list[str]) -> None:
@@ -64,6 +59,13 @@ def comparisons(ax: Axes, rows: pd.DataFrame, label: str = "setting") -> None:
     ax.set_xlabel(fitted(f"{candidate} over {rows['versus'].iloc[0]} (ratio)", 36))
 
 
+def comparisons_note(confidence: float) -> str:
+    return (
+        f"Geometric means of paired ratios; bars are {confidence:.0%} t intervals. "
+        "Verdicts on the study's own metrics allow for their number (Holm)."
+    )
+
+
 def scorecard(ax: Axes, rows: pd.DataFrame) -> None:
     """Rows of a suite's `scorecard`: the published ratio or range in grey, under this run's."""
     if rows.empty:
@@ -78,6 +80,7 @@ def scorecard(ax: Axes, rows: pd.DataFrame) -> None:
     names = rows["where"] + ": " + rows["what"] + np.where(rows["standIns"] != "", " †", "")
     label_rows(ax, list(names), 74)
     ax.tick_params(axis="y", labelsize=6)
+    ax.grid(axis="y")
     _annotate(ax, list(rows["verdict"].where(rows["ratio"].notna(), "no figure")))
     ax.set_xlabel("Candidate over baseline (ratio)")
 
@@ -89,6 +92,9 @@ def published_ratios(ax: Axes, rows: pd.DataFrame) -> None:
         at = 0.05 + 0.08 * place
         marks: dict[str, Any] = {"color": "black", "mfc": "white", "mew": 0.7, "lw": 0.7, "markersize": 3.5}
         ax.plot([low, high], [at, at], "D-", label="published", **marks)
-        ax.annotate(
-            what, (high, at), (4, 0), textcoords="offset points", va="center", fontsize=5
-        ).set_in_layout(False)
+        # The axis names the metric already.
+        words = what.partition(", ")[2] or what
+        ax.annotate(words, (high, at), (4, 0), textcoords="offset points", va="center", fontsize=5)
+    if len(rows):
+        left, right = ax.get_xlim()
+        ax.set_xlim(left, max(right, left + 2.1 * (rows["publishedHigh"].max() - left)))

@@ -24,6 +24,8 @@ def stage_table(profiles: pd.DataFrame, end: str) -> pd.DataFrame:
     """
     names = {f"{end}{stage}NsPerByte": label for stage, label in STAGES.items()}
     stages = profiles.reindex(columns=list(names)).astype(float).rename(columns=names).dropna(how="all")
-    labels = [f"{profiles.at[row, 'setting']}: {profiles.at[row, 'side']}" for row in stages.index]
+    labels = [
+        f"{setting}: {side}" for setting, side in profiles.loc[stages.index, ["setting", "side"]].to_numpy()
+    ]
     cells = stages.groupby(pd.Series(labels, index=stages.index, dtype=object), sort=False)
     return cells.mean().where(cells.count().eq(cells.size(), axis="index"))

@@ -1,5 +1,6 @@
 """How figures look: sized for a two-column paper, and readable without colour."""
 
+import math
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -7,8 +8,7 @@ from typing import Any
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 #: Inches: one column, and both, of ACM's and IEEE's conference formats.
 COLUMN = 3.33
@@ -90,12 +90,20 @@ def legend_label(text: object) -> str:
     return f" {label}" if label.startswith("_") else label
 
 
-def plain_log(axis: Axis, decades: float) -> None:
-    """Numbers in place of powers, whose exponents would need mathtext."""
-    steps = (1.0,) if decades > 2.5 else (1.0, 2.0, 5.0) if decades > 0.7 else (1, 1.2, 1.5, 2, 3, 4, 5, 6, 8)
-    axis.set_major_locator(LogLocator(subs=steps))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-    axis.set_minor_formatter(NullFormatter())
+def plain_log(ax: Axes, low: float, high: float, most_ticks: int) -> None:
+    """A logarithmic x axis with plain numbers, since powers would need mathtext."""
+    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    ticks: list[float] = []
+    for steps in ((1,), (1, 3), (1, 2, 5), (1, 1.5, 2, 3, 5, 7)):
+        finer = [tick for power in decades for step in steps if low <= (tick := step * 10.0**power) <= high]
+        ticks = finer if len(finer) <= most_ticks or not ticks else ticks
+    if high / low < 2.5:
+        even = MaxNLocator(most_ticks - 1, steps=[1, 2, 5, 10]).tick_values(low, high)
+        ticks = [float(tick) for tick in even if low <= tick <= high]
+    ax.set_xscale("log")
+    ax.set_xticks(ticks, [f"{tick:,.10g}" for tick in ticks])
+    ax.xaxis.set_minor_locator(NullLocator())
+    ax.set_xlim(low, high)
 
 
 def label_rows(ax: Axes, labels: list[str], width: int = 30) -> None:

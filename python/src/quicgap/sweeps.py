@@ -6,9 +6,10 @@ from quicgap.run import Run
 from quicgap.units import NUMERIC_FACTORS
 
 
-def _levels(run: Run, key: str) -> list[str | None]:
+def _levels(run: Run, key: str) -> list[str]:
+    """Of each measured trial; empty where the key does not apply."""
     factors = {trial["id"]: trial["factors"] for trial in run.records}
-    return [factors[name].get(key) for name in run.measured["id"]]
+    return [factors[name].get(key, "") for name in run.measured["id"]]
 
 
 def sweeps_of(run: Run) -> dict[str, str]:
@@ -29,6 +30,6 @@ def panels_of(run: Run, key: str) -> dict[str, pd.DataFrame]:
     for other in run.design.swept:
         if other not in (key, run.design.compare):
             for own, level in zip(words, _levels(run, other), strict=True):
-                own += [] if level is None else [run.design.level_label(other, level)]
+                own += [run.design.level_label(other, level)] if level else []
     labels = pd.Series([", ".join(own) for own in words], index=run.measured.index, dtype=object)
     return {str(label): trials for label, trials in run.measured.groupby(labels, sort=False)}
