@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { InputError } from "../harness/errors.js";
 import { writeAtomically } from "../harness/results/atomic-write.js";
 import { readRun } from "../harness/results/folder.js";
 import { publish } from "../harness/run/publish.js";
@@ -22,6 +24,12 @@ import { shownPath } from "./paths.js";
 /** Its traces and inputs are then those of its own folder, until another member's of the same content are opened. */
 export function openMember(suiteDir: string, { name, study }: SuiteEntry): SuiteMember {
   const dir = join(suiteDir, name);
+  if (!existsSync(dir)) {
+    throw new InputError(
+      `the suite lacks its run ${shownPath(dir)}`,
+      `Put that folder back, or take its entry out of ${SUITE_FILES.header}.`,
+    );
+  }
   const run = readRun(dir);
   return { name, study, dir, run, job: storedJob(dir, run.header, catalogFor(run.header.study.workload)) };
 }

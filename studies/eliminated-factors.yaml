@@ -9,6 +9,7 @@ factors:
     as in the other studies: { cipher: aes128 }
     AES-256: { cipher: aes256 }
     ChaCha20: { cipher: chacha20 }
+    # The paper has no figure for this. It tuned pacing and path MTU discovery, which nginx has no switch for.
     stock parameters: { cipher: aes128, tuning: stock }
 compare: variant
 rounds: 20

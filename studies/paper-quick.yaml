@@ -26,11 +26,12 @@ studies:
     rounds: 4
   video-ethernet:
     study: video
-    factors: { link: 1gbit, chunk: 2s, duration: 16s }
+    # Short chunks resolve small gaps, and this is long enough to get past the ramp to the top rung.
+    factors: { link: 1gbit, abr: bb, chunk: 1s, duration: 40s }
     rounds: 3
   video-mobile:
     study: video
-    factors: { link: [5g-real-or-synthetic, 4g-real-or-synthetic], abr: rb, chunk: 2s, duration: 16s }
+    factors: { link: [5g-real-or-synthetic, 4g-real-or-synthetic], abr: rb, chunk: 1s, duration: 20s }
     rounds: 1
   web:
     factors:

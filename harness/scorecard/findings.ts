@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { errorAt, freeText } from "../study/draft.js";
 import { studyTextOf } from "../study/from-file.js";
+import { EXTRA_PURPOSES } from "../study/purposes.js";
 import type { Tree } from "../study/yaml-tree.js";
 
 export const STATISTICS = ["ratio of means", "mean of ratios", "median of ratios"] as const;
@@ -28,7 +29,7 @@ const figure = z.strictObject({
   where: text,
   study: text,
   metric: text,
-  purpose: text.default("measure"),
+  purpose: z.enum(["measure", ...EXTRA_PURPOSES]).default("measure"),
   select: levels.default({}),
   baseline: levels.default({ protocol: "h2" }),
   candidate: levels.default({ protocol: "h3" }),
@@ -39,6 +40,10 @@ const figure = z.strictObject({
   levels: z.record(z.string(), oneOrSeveral).default({}),
   /** The cores of the source's receiver, where the figure depends on them. */
   cores: positive.optional(),
+  /** With fewer, the figure cannot show at all. */
+  leastCores: positive.optional(),
+  /** The source's words, shown in place of a figure that is only our reading of them. */
+  said: text.optional(),
   standIn: text.optional(),
   /** A short name for the stand-in that the run itself discloses, if it does. */
   disclosed: text.optional(),

@@ -25,7 +25,7 @@ describe("against a published halving", () => {
 it.each([
   ["holds", 0.99, 1, 1.02],
   ["larger", 1.03, 1.04, 1.05],
-  ["larger", 0.9, 0.95, 0.98],
+  ["larger", 0.9, 0.95, 0.97],
   ["undecided", 1.005, 1.02, 1.1],
 ])("against a published +0.3%%, which is no gap, it is %s for %s, %s, %s", (expected, low, ratio, high) => {
   expect(verdict({ ratio: 1.003 }, low, ratio, high)).toBe(expected);
@@ -52,6 +52,11 @@ it.each([
 
 it("does not let an exact nothing confirm a published loss of 0.2% to 6.5%", () => {
   expect(verdict({ from: 0.935, to: 0.998 }, 1, 1, 1)).toBe("smaller");
+});
+
+it("does not call a gap of under 2% larger than none", () => {
+  expect(verdict({ ratio: 1.011 }, 0.982, 0.984, 0.987)).toBe("holds");
+  expect(verdict({ ratio: 1.011 }, 0.979, 0.984, 0.989)).toBe("undecided");
 });
 
 it("reads a range in either order", () => {

@@ -15,7 +15,7 @@ export const RULE = [
   "Holds: our interval lies within the band, or our estimate does and the interval leaves out zero.",
   "Larger: the interval lies wholly beyond the band. Smaller: wholly short of it.",
   "Reversed: it also lies over 2% on the other side of zero. Undecided: anything else.",
-  "Where no gap was published, the interval has to lie within the band, and wholly outside it is larger.",
+  "Where no gap was published, the band reaches 2% to both sides of zero; the interval has to lie within it, and wholly outside it is larger.",
   "Where only a direction was, it holds if the interval lies on that side of zero and reaches past 2%.",
 ].join(" ");
 
@@ -64,8 +64,9 @@ export function score(published: Published, ratio: number, interval: Interval): 
   // A figure within 2% of no gap, or a range that reaches over 2% to both sides of it, has no direction.
   const isGap = most > NO_GAP && least >= -NO_GAP;
   // Or finding no gap at all could confirm one.
-  const floor = isGap && least > 0 ? least / 2 : Number.NEGATIVE_INFINITY;
-  const [from, to] = [Math.max(least - slack(least), floor), most + slack(most)];
+  const floor = least > 0 ? least / 2 : Number.NEGATIVE_INFINITY;
+  const from = isGap ? Math.max(least - slack(least), floor) : Math.min(least - slack(least), -NO_GAP);
+  const to = most + slack(most);
   const [low, high] = gapsOf(interval, sign);
   if (low >= from && high <= to) return { verdict: "holds", why: "the interval lies within the band" };
 

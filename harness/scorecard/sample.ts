@@ -45,6 +45,13 @@ export function pick(figure: Figure, select: Levels, sources: readonly Source[])
     .filter(({ baseline, candidate }) => baseline.length + candidate.length > 0);
 }
 
+/** The fewest that any of the runs had. */
+export function receiverCoresOf(picked: readonly Picked[]): number {
+  return Math.min(
+    ...picked.map(({ source }) => source.header?.environment.cores.receiver?.length ?? Infinity),
+  );
+}
+
 function unitsOfSource(figure: Figure, { source, baseline, candidate }: Picked): [string, Unit][] {
   const levelsOf = (key: string) => source.header?.study.factors[key] ?? [];
   const sideKeys = Object.keys({ ...figure.baseline, ...figure.candidate }).flatMap((key) => [

@@ -94,6 +94,11 @@ it("names the levels, cores and disclosed stand-ins in which the run differs fro
 
 it.each([
   ["no trial", [], "no trial of sizes has these levels"],
+  [
+    "the same steps on both sides",
+    pair({}, [8, 6, 8], [8, 6, 8]),
+    "both sides always agreed, so the metric's steps may hide a gap",
+  ],
   ["two rounds", pair({}, [8, 8], [4, 4]), "too few rounds for an interval"],
   ["failures on one side", pair({}, [8, 8, 8, 8], [4, 4, 4, null]), "failures fall mostly on one side"],
   [
@@ -103,6 +108,14 @@ it.each([
   ],
 ])("is undecided with %s, and says so", (_what, trials, why) => {
   expect(rowOf({}, source(trials))).toMatchObject({ verdict: "undecided", why });
+});
+
+it("gives no verdict on a figure that needs more cores than the receiver had", () => {
+  expect(rowOf({ leastCores: 2 }, source(HALVED))).toMatchObject({
+    verdict: "undecided",
+    ours: { ratio: 0.5 },
+  });
+  expect(rowOf({ leastCores: 1 }, source(HALVED)).verdict).toBe("holds");
 });
 
 it("leaves out both trials of a broken pair, and counts failures and warnings", () => {
@@ -127,5 +140,6 @@ it("sets the runs' machine and programs beside the source's", () => {
     "fetcher 1.0",
     "not used",
   ]);
-  expect(scoreTally(scorecard)).toBe("Of 1 published finding, 1 holds.");
+  expect(scoreTally(scorecard)).toBe("Of 1 published claim, 1 holds.");
+  expect(scoreTally(card({}, []))).toBe("Of 1 published claim, 1 is not measured.");
 });

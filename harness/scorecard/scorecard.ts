@@ -10,7 +10,7 @@ import { type Difference, differencesOf } from "./differences.js";
 import { type Estimate, estimate } from "./estimate.js";
 import type { Figure, Findings, Published, Statistic } from "./findings.js";
 import { publishedRatios, RULE, type Scored, score } from "./rule.js";
-import { type Picked, pick, type Reading, type Source, unitsOf } from "./sample.js";
+import { type Picked, pick, type Reading, receiverCoresOf, type Source, unitsOf } from "./sample.js";
 import { standInsOf } from "./stand-ins.js";
 
 /** One published finding beside ours. */
@@ -61,7 +61,7 @@ function unitName({ across }: Figure, picked: readonly Picked[]): string {
   if (across === undefined) return "round";
   const levels = picked.flatMap(({ source }) => source.header?.study.factors[across] ?? []);
   const isSampled = picked.some(({ source }) => source.schema?.across?.factor === across);
-  return (!isSampled && levels.map(membersOf).find(Boolean)?.key) || across;
+  return isSampled ? across : (levels.map(membersOf).find(Boolean)?.key ?? "level");
 }
 
 function whyNoEstimate({ metric, study }: Figure, trials: readonly Reading[]): string {
@@ -85,6 +85,10 @@ function scored(figure: Figure, published: Published, picked: readonly Picked[],
   if (ours === null) return undecided(whyNoEstimate(figure, [...baseline.all, ...candidate.all]));
   if (oneSidedFailureWarning(baseline, candidate)) return undecided("failures fall mostly on one side");
   if (ours.ci95 === null) return undecided(`too few ${ours.unit}s for an interval`);
+  if (ours.ci95.every((end) => end === 1))
+    return undecided("both sides always agreed, so the metric's steps may hide a gap");
+  if (receiverCoresOf(picked) < (figure.leastCores ?? 0))
+    return undecided(`this takes ${figure.leastCores} cores at the receiver to show`);
   return score(published, ours.ratio, ours.ci95);
 }
 
@@ -115,7 +119,7 @@ function rowOf(figure: Figure, row: Figure["rows"][number], sources: readonly So
   return {
     id: `${where} ${row.what}`.toLowerCase().replace(/[^\p{L}\d]+/gu, "-"),
     ...{ where, what: row.what, study, metric, statistic, select, baseline, candidate },
-    published: publishedOf(row.published),
+    published: { ...publishedOf(row.published), ...(figure.said && { text: figure.said }) },
     ours,
     ...scored(figure, row.published, picked, ours),
     standIns: standInsOf(figure, picked),

@@ -1,7 +1,7 @@
 import { counted, listed } from "../report/prose.js";
 import { levelLabel } from "../study/naming.js";
 import type { Figure } from "./findings.js";
-import type { Picked } from "./sample.js";
+import { type Picked, receiverCoresOf } from "./sample.js";
 
 function otherLevels(figure: Figure, picked: readonly Picked[]): string[] {
   const schema = picked[0]?.source.schema;
@@ -30,7 +30,7 @@ function traces({ source, baseline }: Picked): string[] {
 export function standInsOf(figure: Figure, picked: readonly Picked[]): string[] {
   if (picked.length === 0) return [];
   const headers = picked.flatMap(({ source }) => source.header ?? []);
-  const cores = Math.min(...headers.map(({ environment }) => environment.cores.receiver?.length ?? Infinity));
+  const cores = receiverCoresOf(picked);
   const all = [
     figure.standIn,
     headers.some(({ setup }) => setup.standIns?.length) && figure.disclosed,

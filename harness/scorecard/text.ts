@@ -24,12 +24,14 @@ export function caveats({ standIns, doubts }: Row): string {
   return [...standIns, ...doubts].join("; ");
 }
 
-/** "Of 3 published findings, 2 hold and 1 is smaller." */
+/** "Of 3 published claims, 2 hold and 1 is smaller." */
 export function scoreTally({ rows }: Scorecard): string {
-  const parts = SCORES.flatMap((score) => {
-    const { length } = rows.filter(({ verdict }) => verdict === score);
-    const [one, several] = score === "holds" ? ["holds", "hold"] : [`is ${score}`, `are ${score}`];
+  const parts = [...SCORES, "not measured"].flatMap((word) => {
+    const { length } = rows.filter(
+      ({ verdict, ours }) => (ours === null ? "not measured" : verdict) === word,
+    );
+    const [one, several] = word === "holds" ? ["holds", "hold"] : [`is ${word}`, `are ${word}`];
     return length === 0 ? [] : `${length} ${length === 1 ? one : several}`;
   });
-  return `Of ${counted(rows.length, "published finding")}, ${listed(parts)}.`;
+  return `Of ${counted(rows.length, "published claim")}, ${listed(parts)}.`;
 }

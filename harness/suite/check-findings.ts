@@ -1,4 +1,4 @@
-import type { Findings } from "../scorecard/findings.js";
+import type { Figure, Findings } from "../scorecard/findings.js";
 import { nameOf, setsOf } from "../study/cells.js";
 import { errorAt, placed } from "../study/draft.js";
 import { unknownName } from "../study/nearest.js";
@@ -20,6 +20,19 @@ function canonicalOf(schema: Schema, name: string, level: string): string {
   }
 }
 
+/** Sides that leave a factor open, or overlap, would pair trials that are no pair. */
+function sidesProblem({ baseline, candidate, select, rows }: Figure): string | undefined {
+  const keys = Object.keys({ ...baseline, ...candidate });
+  const lone = keys.find((key) => !(key in baseline && key in candidate));
+  if (lone !== undefined)
+    return `baseline and candidate have to set the same factors, and only one sets ${quoted(lone)}`;
+  if (keys.every((key) => baseline[key] === candidate[key])) return "baseline and candidate are the same";
+  const selected = keys.find((key) =>
+    [select, ...rows.map((row) => row.select)].some((levels) => key in levels),
+  );
+  return selected && `${quoted(selected)} tells baseline from candidate, so it cannot be selected too`;
+}
+
 /**
  * Refuses the slips that would leave a row empty after hours of trials. A level or a study that the suite lacks is
  * none, since a short suite may share its findings with a long one.
@@ -27,6 +40,8 @@ function canonicalOf(schema: Schema, name: string, level: string): string {
 export function checkFindings({ figures }: Findings, path: string, entries: readonly Scorable[]): void {
   for (const figure of figures) {
     const place = { where: `${path}, ${figure.where}` };
+    const problem = sidesProblem(figure);
+    if (problem !== undefined) throw errorAt(place, problem);
     for (const { checked, schema } of entries.filter(({ study }) => study === figure.study)) {
       const metrics = [...schema.metrics, ...Object.values(schema.extraMetrics ?? {}).flat()].map(
         ({ name }) => name,

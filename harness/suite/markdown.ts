@@ -14,7 +14,7 @@ export function scorecardTable({ rows }: Scorecard): string {
       row.what,
       row.published.text,
       `${ourChange(row)} ${ourBasis(row)}`,
-      row.verdict,
+      row.verdict === "undecided" ? `undecided: ${row.why}` : row.verdict,
       caveats(row),
     ]),
   );

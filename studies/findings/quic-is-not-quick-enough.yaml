@@ -16,6 +16,7 @@ setup:
 notRerun:
   - { where: Table 1, what: a Pixel 5 on 5G, why: the lab has no phone and no radio }
   - { where: "Figs. 1 to 3, 12", what: Chromium's quic_client, why: the toolbox does not have it }
+  - { where: Fig. 7, what: a second CPU, why: a run has one machine }
   - { where: "Fig. 8, Table 2", what: Edge and Opera, why: the toolbox does not have them }
   - {
       where: Fig. 10,
@@ -29,6 +30,8 @@ notRerun:
     }
   - { where: Section 5.1, what: nginx against OpenLiteSpeed, why: nginx is the only server }
   - { where: Section 5.1, what: "macOS, Windows and disks", why: the lab is Linux and always saves to memory }
+  - { where: Section 5.1, what: pacing and path MTU discovery, why: nginx has a switch for neither }
+  - { where: Table 3, what: packets sent, why: no metric counts them before they are cut to size }
   - { where: Table 4, what: extracting a packet's payload, why: no stage of a profile matches it }
 
 figures:
@@ -40,10 +43,19 @@ figures:
     rows:
       - { what: "Chrome, ms for 1 GB", published: { baseline: 9320, candidate: 18600 } }
 
+  - where: Table 1
+    study: sizes
+    metric: networkProcessCpuPercent
+    select: { client: chromium, size: 1GB }
+    cores: 4
+    rows:
+      - { what: "Chrome, network service CPU %", published: { baseline: 77.5, candidate: 96.9 } }
+
   - where: Fig. 1
     study: sizes
     metric: goodputMbps
     select: { client: curl }
+    cores: 4
     rows:
       - {
           what: "curl, Mbit/s of 100 MB",
@@ -61,6 +73,7 @@ figures:
     study: sizes
     metric: networkProcessCpuPercent
     select: { client: curl, size: 1GB }
+    cores: 4
     rows:
       - { what: "curl, CPU %", published: { baseline: 28.8, candidate: 58.0 } }
 
@@ -69,6 +82,7 @@ figures:
     metric: goodputMbps
     levels: { size: 1GB }
     select: { client: curl }
+    cores: 4
     rows:
       - {
           what: "curl, goodput at 200 Mbit/s",
@@ -96,6 +110,7 @@ figures:
     metric: networkProcessCpuPercent
     levels: { size: 1GB }
     select: { client: curl }
+    cores: 4
     rows:
       - {
           what: "curl, CPU % at 1 Gbit/s",
@@ -261,6 +276,7 @@ figures:
     metric: receiverCpuPercent
     levels: { size: 1GB }
     cores: 4
+    leastCores: 3
     rows:
       - {
           what: "Firefox, CPU % of the whole browser",
@@ -336,6 +352,11 @@ figures:
           select: { link: 1gbit },
           published: { ratio: 1.003 },
         }
+      - {
+          what: "content download time, mean site, 100 Mbit/s",
+          select: { link: 100mbit },
+          published: { ratio: 1.026 },
+        }
 
   - where: Fig. 11
     study: web
@@ -344,11 +365,17 @@ figures:
     across: site
     cores: 4
     disclosed: synthetic sites for the top 100
+    standIn: nginx fills its HTTP/3 buffer first; noise in a few ms raises a mean of ratios
     rows:
       - {
           what: "time to first byte, mean site, 1 Gbit/s",
           select: { link: 1gbit },
           published: { ratio: 1.002 },
+        }
+      - {
+          what: "time to first byte, mean site, 100 Mbit/s",
+          select: { link: 100mbit },
+          published: { ratio: 1.012 },
         }
 
   - where: Section 5.1
@@ -363,13 +390,14 @@ figures:
           published: { baseline: 944, candidate: 958 },
         }
 
-  # The paper says only that these change little. We read that as within 5%.
   - where: Section 5.1
     study: eliminated-factors
     metric: goodputMbps
     baseline: { variant: as in the other studies }
     candidate: { variant: AES-256 }
     levels: { size: 1GB }
+    cores: 4
+    said: no significant effect (we take 5%)
     rows:
       - { what: "HTTP/3 goodput, AES-256 against AES-128", published: { from: 0.95, to: 1.05 } }
 
@@ -379,18 +407,10 @@ figures:
     baseline: { variant: as in the other studies }
     candidate: { variant: ChaCha20 }
     levels: { size: 1GB }
+    cores: 4
+    said: no significant effect (we take 5%)
     rows:
       - { what: "HTTP/3 goodput, ChaCha20 against AES-128", published: { from: 0.95, to: 1.05 } }
-
-  - where: Section 5.1
-    study: eliminated-factors
-    metric: goodputMbps
-    baseline: { variant: as in the other studies }
-    candidate: { variant: stock parameters }
-    levels: { size: 1GB }
-    standIn: buffers and GSO for pacing and path MTU discovery
-    rows:
-      - { what: "HTTP/3 goodput, stock parameters against tuned", published: { from: 0.95, to: 1.05 } }
 
   - where: Section 5.2
     study: packets-and-rtt
@@ -418,6 +438,19 @@ figures:
           what: "calls of netif_receive_skb",
           select: { client: chromium },
           published: { baseline: 15000, candidate: 231000 },
+        }
+
+  - where: Section 5.3
+    study: stages
+    purpose: profile
+    metric: receiverSyscallCount
+    levels: { size: 1GB }
+    standIn: a count of the whole browser's calls for perf's figure for do_syscall_64
+    rows:
+      - {
+          what: "system calls",
+          select: { client: chromium },
+          published: { baseline: 4000, candidate: 17000 },
         }
 
   - where: Table 3
@@ -542,15 +575,19 @@ figures:
           published: { baseline: 8940, candidate: 9110 },
         }
 
-  # Recommendations, which the paper does not measure.
   - where: Section 6
     study: cures
     metric: goodputMbps
     levels: { size: 1GB }
     baseline: { cure: none }
     candidate: { cure: UDP GRO }
+    cores: 4
+    said: recommended, not measured
     rows:
-      - { what: "HTTP/3 goodput with UDP GRO against without", published: { direction: higher } }
+      - {
+          what: "HTTP/3 goodput with UDP GRO and batched reads against without",
+          published: { direction: higher },
+        }
 
   - where: Section 6
     study: cures
@@ -558,6 +595,8 @@ figures:
     levels: { size: 1GB }
     baseline: { cure: none }
     candidate: { cure: batched reads }
+    cores: 4
+    said: recommended, not measured
     rows:
       - { what: "HTTP/3 goodput with batched reads against without", published: { direction: higher } }
 
@@ -567,5 +606,7 @@ figures:
     levels: { size: 1GB }
     baseline: { cure: none }
     candidate: { cure: fewer ACKs }
+    cores: 4
+    said: recommended, not measured
     rows:
       - { what: "HTTP/3 goodput with fewer ACKs against without", published: { direction: higher } }
