@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { createInterface } from "node:readline";
+import { isOnPath } from "../machine/host-packages.js";
 
 const KEPT_LOG_CHARACTERS = 16 * 1024;
 
@@ -16,10 +17,13 @@ export interface ChildOptions {
  * end, waits for that, and throws the reason.
  */
 export async function runChild(
-  [program = "", ...args]: readonly string[],
+  argv: readonly string[],
   { env, signal, onLine, onLog }: ChildOptions,
 ): Promise<{ status: number; log: string }> {
   signal.throwIfAborted();
+  // Where the system can see to it, it does not outlive quicgap.
+  const tether = isOnPath("setpriv") ? ["setpriv", "--pdeathsig", "SIGTERM"] : [];
+  const [program = "", ...args] = [...tether, ...argv];
   const child = spawn(program, args, {
     env,
     // In a group of its own, so that Ctrl-C reaches it once, and as SIGTERM.

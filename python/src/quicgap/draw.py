@@ -66,6 +66,8 @@ def dots(ax: Axes, trials: pd.DataFrame, metric: str, y: str = "setting") -> Non
         ax.plot(each[metric], each_at, "|", color=style.color, alpha=0.5, markersize=6, clip_on=False)
         marks: dict[str, Any] = {"fmt": style.marker, "color": style.color, "label": legend_label(side)}
         ax.errorbar(own["mean"], at, xerr=_errors(own), mec="black", mew=0.4, lw=0.8, **marks)
+    for place in range(1, len(rows)):
+        ax.axhline(place - 0.5, color="0.85", linewidth=0.4)
     label_rows(ax, list(rows))
     ax.set_xlabel(axis_label(metric))
     ax.locator_params(axis="x", nbins=4)

@@ -60,6 +60,15 @@ def first(items: Iterable[Any], most: int, what: str) -> list[Any]:
     return every[:most]
 
 
+def spread(items: Iterable[Any], most: int, what: str) -> list[Any]:
+    """Examples from the first to the last, since a sweep's ends tend to be its most telling levels."""
+    every = list(items)
+    if len(every) <= most:
+        return every
+    say(f"Only {most} of the {len(every)} {what} are drawn.")
+    return [every[round(place * (len(every) - 1) / max(most - 1, 1))] for place in range(most)]
+
+
 class Figures:
     """Saves each figure as a PDF in a folder, and shows it. Making one sets the paper style."""
 
@@ -85,6 +94,8 @@ class Figures:
             figure.supxlabel(fitted(note, int(figure.get_figwidth() * 22), 8), fontsize=5.5, color="0.25")
         path = self.folder / f"{self._file_name(name)}.pdf"
         self.folder.mkdir(parents=True, exist_ok=True)
+        # A link in its place is replaced, not written through.
+        path.unlink(missing_ok=True)
         preview = io.BytesIO()
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")

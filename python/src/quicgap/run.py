@@ -82,6 +82,8 @@ class Run:
             notes.append(f"The run is unfinished: up to {pending} more trials are to come.")
         if failed := sum(trial["status"] == "failed" for trial in self.records):
             notes.append(f"{failed} of {len(self.records)} trials failed, and are in no mean or ratio.")
+        if doubted := sum(bool(trial.get("warnings")) for trial in self.records):
+            notes.append(f"{doubted} of {len(self.records)} trials carry a warning; the overview lists them.")
         if any(trace.get("synthetic") for trace in self.header.get("traces", [])):
             notes.append("The run uses synthetic traces.")
         return [

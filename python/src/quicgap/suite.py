@@ -114,7 +114,7 @@ def _scorecard_row(row: Json) -> Json:
 def _joined(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
     filled = [frame.assign(run=name) for name, frame in frames.items() if len(frame)]
     if not filled:
-        return frame_of([], texts("run id setting side member"))
+        return frame_of([], texts("run id setting side member") | numbers("round"))
     sides = [side for frame in filled for side in frame["side"].astype("category").cat.categories]
     joined = pd.concat([frame.dropna(axis="columns", how="all") for frame in filled], ignore_index=True)
     joined = joined.reindex(columns=list(dict.fromkeys(name for frame in filled for name in frame.columns)))

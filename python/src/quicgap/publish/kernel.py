@@ -33,6 +33,9 @@ class Kernel:
             return "Python ended while it ran the notebook; it may have run out of memory"
         finally:
             del notebook.cells[0]
+            for cell in notebook.cells:
+                if cell.get("execution_count"):
+                    cell.execution_count -= 1
             if client.kc is not None:
                 client.kc.stop_channels()
         return None
