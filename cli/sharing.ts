@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { archiveOf, requireFreePath, writeNewFile } from "../harness/bundle/archive.js";
 import { contentsOf, type Manifest } from "../harness/bundle/contents.js";
 import { manifestLines } from "../harness/bundle/manifest-text.js";
@@ -6,6 +6,8 @@ import { redactorFor } from "../harness/bundle/redacted-run.js";
 import { type Redact, redactedData } from "../harness/bundle/redaction.js";
 import { requireSameFigures, withStaged } from "../harness/bundle/staging.js";
 import { InputError } from "../harness/errors.js";
+import { RUN_FILES } from "../harness/results/files.js";
+import { compactSummary } from "../harness/results/summary-file.js";
 import { roughBytes } from "../harness/rough.js";
 import { parseBytes } from "../harness/study/units.js";
 import { printResult } from "./output.js";
@@ -39,6 +41,7 @@ async function bundleOf(
     const copy = openResults(folder, compare);
     requireSameFigures(results.runs, copy.runs);
     await copy.publish();
+    for (const run of copy.runs) compactSummary(join(run.dir, RUN_FILES.summary));
     return archiveOf(folder);
   });
   return { archive, manifest };

@@ -5,6 +5,7 @@ import { trialsCsv } from "../results/csv.js";
 import { storedEvidence } from "../results/evidence.js";
 import { RUN_FILES } from "../results/files.js";
 import type { Run } from "../results/run.js";
+import { writeSummary } from "../results/summary-file.js";
 import { summarize } from "../stats/summarize.js";
 import type { Summary } from "../stats/summary.js";
 import { repeatCommand } from "../study/restate.js";
@@ -16,7 +17,7 @@ import type { Job } from "./job.js";
 export async function publish(job: Job, runDir: string, run: Run): Promise<Summary> {
   const { study, plan, schema, catalog } = job;
   const summary = summarize(run, plan, schema);
-  writeAtomically(join(runDir, RUN_FILES.summary), `${JSON.stringify(summary, null, 2)}\n`);
+  writeSummary(join(runDir, RUN_FILES.summary), summary);
   writeAtomically(join(runDir, RUN_FILES.csv), trialsCsv(run, schema));
   const html = await renderHtml({
     run,
