@@ -1,0 +1,19 @@
+workload: download
+factors:
+  client: [chromium, curl]
+  server: nginx
+  protocol: [h2, h3]
+  size: 200MB
+  parallel: 1
+  link: 1gbit
+  tuning: fair
+  browser-download: manager
+  chromium.build: headless-shell
+compare: protocol
+rounds: 4
+extraRounds: 4
+margin: 2%
+metric: [goodputMbps]
+title: "The receiver's CPU time by stage"
+seed: 4093263355
+profile: true
