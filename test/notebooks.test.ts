@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { terminalProgress } from "../cli/terminal-progress.js";
@@ -117,6 +126,15 @@ describe.concurrent("with Python set up", () => {
     expect(page("cures.overview.html")).toContain("The run has no trial yet.");
     expect(page("paper.html")).toContain("Not drawn (figure 07 cpu speed)");
   });
+
+  test("the published run gets every figure of the paper", async () => {
+    const dir = copyOf(packagePath("results", "paper-quick"));
+    rmSync(join(dir, "notebooks"), { recursive: true, force: true });
+    const { figures } = (await notebooks(dir)).notebooks.find(({ name }) => name === "paper");
+    const numbers = figures.flatMap((path) => /figure-(\d+)/.exec(path)?.slice(1) ?? []).map(Number);
+    expect([...new Set(numbers)]).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]);
+    expect(readFileSync(join(dir, "notebooks", "paper.html"), "utf8")).not.toContain("Not drawn");
+  }, 900_000);
 
   test("a stale summary is written anew, an edited notebook is kept, and the run's own Python is not run", async () => {
     const dir = runWithoutTrials();

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from conftest import read_trials, report, write_trials
+from conftest import ROOT, read_trials, report, write_trials
 from scipy import stats
 
 import quicgap
@@ -83,3 +83,15 @@ def test_each_site_has_the_ratio_of_its_own_pairs(reported):
     expected = (loads["h3"] / loads["h2"]).groupby("member").agg(stats.gmean)
     found = run.sites.query("metric == 'pltMs'").set_index("member")["ratio"]
     assert found.to_dict() == pytest.approx(expected.to_dict())
+
+
+def test_the_published_sites_pool_into_one_ratio_for_each_link():
+    run = quicgap.load(ROOT / "results/paper-quick/web")
+    loads = run.measured.pivot(index=["link", "site", "round"], columns="protocol", values="pltMs")
+    sites = (loads["h3"] / loads["h2"]).groupby(["link", "site"]).agg(stats.gmean)
+    pooled = run.across.query("metric == 'pltMs'")
+    assert list(pooled["link"]) == ["1gbit", "100mbit"]
+    for row in pooled.itertuples():
+        bounds = stats.ttest_1samp(np.log(sites[row.link]), 0).confidence_interval()
+        assert (row.n, row.ratio) == (20, pytest.approx(stats.gmean(sites[row.link])))
+        assert (row.low, row.high) == pytest.approx(tuple(np.exp(bounds)))

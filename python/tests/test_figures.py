@@ -69,3 +69,9 @@ def test_a_table_escapes_its_text_and_shows_an_absent_value_as_a_dash(shown):
     page.table(pd.DataFrame({HOSTILE: [HOSTILE, "b"], "x": [0.0, math.nan]}))
     [markup] = [output["text/html"] for output in shown]
     assert "<script>" not in markup and "<td>0</td>" in markup and "<td>–</td>" in markup
+
+
+@pytest.mark.parametrize(("rows", "sizes"), [(0, [0]), (20, [20]), (21, [11, 10]), (500, [20, 20])])
+def test_a_long_chart_is_cut_into_pages_and_says_what_is_left_out(shown, rows, sizes):
+    assert [len(part) for part in page.parts(range(rows), "chart", "rows").values()] == sizes
+    assert bool(shown) == (rows > 40)

@@ -122,7 +122,7 @@ def test_a_summary_that_is_not_current_gives_a_warning_and_no_comparison(reporte
     run = quicgap.load(folder)
     assert run.summary_state == state
     assert any("quicgap report" in note for note in run.notes)
-    for frame in ("comparisons", "cells", "sites"):
+    for frame in ("comparisons", "cells", "sites", "across"):
         with pytest.warns(quicgap.SummaryWarning, match="summary.json"):
             assert getattr(run, frame).empty
 

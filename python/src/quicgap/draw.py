@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter
 
 from quicgap.means import having, means, units
 from quicgap.style import Look, fitted, label_rows, legend_label, look, looks, plain_log
@@ -129,6 +130,10 @@ def lines(ax: Axes, trials: pd.DataFrame, metric: str, x: str, published: pd.Dat
         if len(theirs):
             _mark_published(ax, theirs[x], theirs["value"], side, style, joined=True)
     ax.set(xlabel=axis_label(x), ylabel=axis_label(metric))
+    if x == "size_bytes":
+        ax.set_xlabel("File size")
+        ax.xaxis.set_major_formatter(EngFormatter(unit="B"))
+        ax.locator_params(axis="x", nbins=5)
     ax.grid(axis="y")
     _from_zero(ax, "y", pd.Series([*table["mean"], *points["value"]]))
 

@@ -19,6 +19,7 @@ from quicgap.style import fitted, use_style
 from quicgap.summary import SummaryWarning
 
 _MOST_ROWS = 200
+_PAGE_ROWS = 20
 _PREVIEW_DPI = 144
 
 
@@ -58,6 +59,15 @@ def first(items: Iterable[Any], most: int, what: str) -> list[Any]:
     if len(every) > most:
         say(f"Only the first {most} of {len(every)} {what} are drawn.")
     return every[:most]
+
+
+def parts(items: Iterable[Any], name: str, what: str) -> dict[str, list[Any]]:
+    """The rows of a chart, by the name of their figure, in parts that each fit on a printed page."""
+    every = first(items, 2 * _PAGE_ROWS, what)
+    if len(every) <= _PAGE_ROWS:
+        return {name: every}
+    half = -(-len(every) // 2)
+    return {f"{name} 1": every[:half], f"{name} 2": every[half:]}
 
 
 def spread(items: Iterable[Any], most: int, what: str) -> list[Any]:

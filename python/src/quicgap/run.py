@@ -159,6 +159,12 @@ class Run:
         return frame.assign(member=[member["name"] for member in members])
 
     @cached_property
+    def across(self) -> pd.DataFrame:
+        """In a web study, one comparison over all the sites, in which each counts once."""
+        pooled = [across["pooled"] for across in self._summarized("across")]
+        return comparison_frame(pooled, self.design, self.confidence)
+
+    @cached_property
     def cells(self) -> pd.DataFrame:
         """Each cell's mean of each metric: geometric, or arithmetic for a metric that can be zero."""
         return cell_frame(self._summarized("cells"), self.design)
