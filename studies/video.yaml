@@ -1,5 +1,5 @@
 # Figure 9 of "QUIC is not Quick Enough over Fast Internet".
-title: Video over Ethernet, 4G and 5G
+title: Video streaming
 workload: video
 factors:
   # Lumos5G's traces, once `quicgap trace fetch lumos5g` has got them. The paper adds no delay.

@@ -1,5 +1,5 @@
 # Figures 10 and 11 of "QUIC is not Quick Enough over Fast Internet".
-title: Page loads of 100 sites
+title: Page loads
 workload: web
 factors:
   # They have the paper's numbers of objects and bytes. --set site=NAME takes your own list.

@@ -18,5 +18,5 @@ compare: protocol
 rounds: 3
 margin: 2%
 metric: [bitrateMbps]
-title: "Video over Ethernet, 4G and 5G"
+title: Video streaming
 seed: 3029170609

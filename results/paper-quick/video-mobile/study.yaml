@@ -19,5 +19,5 @@ compare: protocol
 rounds: 1
 margin: 2%
 metric: [bitrateMbps]
-title: "Video over Ethernet, 4G and 5G"
+title: Video streaming
 seed: 3712244563

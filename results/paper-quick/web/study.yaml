@@ -14,5 +14,5 @@ compare: protocol
 rounds: 2
 margin: 2%
 metric: [pltMs]
-title: Page loads of 100 sites
+title: Page loads
 seed: 3243380424
