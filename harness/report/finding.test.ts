@@ -87,6 +87,18 @@ describe("with verdicts", () => {
         "the largest gap is -30.0% (95% interval -31.0% to -29.0%) with firefox.",
     );
   });
+
+  it("names a candidate only beside an outcome that it had", () => {
+    const client = ["curl", "chromium", "firefox"];
+    const study = testStudy({ client, protocol: ["h3"] }, { compare: "client" });
+    const mixed = [
+      compared("1gbit", 1.1, "undecided", { baseline: "curl", candidate: "chromium" }),
+      compared("1gbit", 1.3, "better", { baseline: "curl", candidate: "firefox" }),
+    ];
+    expect(found(mixed, study)).toContain(
+      "client firefox is better than client curl in 1 of 2 comparisons and client chromium is undecided in 1;",
+    );
+  });
 });
 
 describe("without a verdict", () => {

@@ -77,7 +77,6 @@ function compared(subject: Subject, comparisons: readonly Comparison[]): string[
   const { metric, titles } = subject;
   const [top] = comparisons.filter((each) => estimateOf(each) !== undefined).sort(byImportance);
   if (top === undefined) return [`Nothing could be compared on ${metric.title} but an A/A test`];
-  const candidates = [...new Set(comparisons.map(({ candidate }) => candidate))];
   const opening = `On ${metric.title}${top.baseline === top.candidate ? " in an A/A test" : ""}`;
   const claim = metric.better === undefined ? undirected : verdicts;
 
@@ -87,7 +86,7 @@ function compared(subject: Subject, comparisons: readonly Comparison[]): string[
   const change =
     changeInWords(top, metric) + across + (comparisons.length > 1 && where !== "" ? ` with ${where}` : "");
   return [
-    `${opening}, ${claim(subject, comparisons, sidesOf(subject, top, candidates))}`,
+    `${opening}, ${claim(subject, comparisons, top)}`,
     `${gapName(top, comparisons)} is ${change}${outlook(comparisons)}`,
     ...(survey ? spread(survey, comparisons.length > 1) : []),
   ];
@@ -117,10 +116,17 @@ interface Sides {
   readonly baseline: string;
 }
 
-function sidesOf({ study, titles }: Subject, top: Comparison, levels: readonly string[]): Sides {
+function sidesOf(
+  { study, titles }: Subject,
+  top: Comparison,
+  all: readonly Comparison[],
+  named = all,
+): Sides {
+  const levels = candidatesOf(named);
+  const article = levels.length === candidatesOf(all).length ? "the " : "";
   const candidates =
     levels.length > MOST_NAMED_CANDIDATES
-      ? `the ${whole(levels.length)} other levels of ${study.compare}`
+      ? `${article}${whole(levels.length)} other levels of ${study.compare}`
       : listed(
           levels.map((level, index) =>
             index === 0 ? titles.side(level) : titles.label(study.compare, level),
@@ -133,30 +139,41 @@ function sidesOf({ study, titles }: Subject, top: Comparison, levels: readonly s
   };
 }
 
-function undirected(_subject: Subject, _comparisons: readonly Comparison[], sides: Sides): string {
+function candidatesOf(comparisons: readonly Comparison[]): string[] {
+  return [...new Set(comparisons.map(({ candidate }) => candidate))];
+}
+
+function undirected(subject: Subject, comparisons: readonly Comparison[], top: Comparison): string {
+  const sides = sidesOf(subject, top, comparisons);
   return `where neither way is better, ${sides.candidatesAre} set against ${sides.baseline} without a verdict`;
 }
 
-function verdicts({ study }: Subject, comparisons: readonly Comparison[], sides: Sides): string {
+/** A candidate is named only beside an outcome that it had. */
+function verdicts(subject: Subject, comparisons: readonly Comparison[], top: Comparison): string {
   const total = comparisons.length;
-  const within = comparisons.some(isDifference) ? "equivalent" : `within ${percent(study.margin)}`;
-  const [first, ...others] = OUTCOMES.map((outcome) => ({
-    outcome,
-    word: outcome === "equivalent" ? within : outcome,
-    count: comparisons.filter((comparison) => (finalVerdict(comparison) ?? "undecided") === outcome).length,
-  })).filter(({ count }) => count > 0);
+  const within = comparisons.some(isDifference) ? "equivalent" : `within ${percent(subject.study.margin)}`;
+  const [first, ...others] = OUTCOMES.map((outcome) => {
+    const having = comparisons.filter((comparison) => (finalVerdict(comparison) ?? "undecided") === outcome);
+    const word = outcome === "equivalent" ? within : outcome;
+    return { outcome, word, count: having.length, sides: sidesOf(subject, top, comparisons, having) };
+  }).filter(({ count }) => count > 0);
 
   if (first === undefined || first.outcome === "undecided") {
+    const { candidates, baseline } = sidesOf(subject, top, comparisons);
     const scope = total === 2 ? " in either comparison" : ` in any of ${whole(total)} comparisons`;
-    return `this run cannot tell ${sides.candidates} from ${sides.baseline}${total === 1 ? "" : scope}`;
+    return `this run cannot tell ${candidates} from ${baseline}${total === 1 ? "" : scope}`;
   }
   const link = first.outcome !== "equivalent" ? "than" : within === "equivalent" ? "to" : "of";
-  const claim = `${sides.candidatesAre} ${first.word} ${link} ${sides.baseline}`;
+  const claim = `${first.sides.candidatesAre} ${first.word} ${link} ${first.sides.baseline}`;
   if (total === 1) return claim;
   if (others.length === 0) return `${claim} in ${total === 2 ? "both" : `all ${whole(total)}`} comparisons`;
+  const isOneCandidate = candidatesOf(comparisons).length === 1;
   return listed([
     `${claim} in ${whole(first.count)} of ${counted(total, "comparison")}`,
-    ...others.map(({ word, count }) => `${word} in ${whole(count)}`),
+    ...others.map(
+      ({ word, count, sides }) =>
+        `${isOneCandidate ? "" : `${sides.candidatesAre} `}${word} in ${whole(count)}`,
+    ),
   ]);
 }
 
