@@ -38,6 +38,17 @@ def test_chunks_carry_their_cell_and_an_unfinished_request_has_no_bytes(stored):
     assert "bufferS" in set(run.series["series"])
 
 
+@pytest.mark.parametrize(
+    "torn", ["video,3,1,0,1,123", "video,3,1,0,1,123\n", "video,3,1,0,1,9,h2,2,,1,2,3,4,0."]
+)
+def test_a_torn_line_of_chunks_gives_no_value(stored, torn):
+    folder = stored("format-1-video")
+    with (folder / "raw/r001-49428dca7f04/chunks.csv").open("a") as file:
+        file.write(torn)
+    with pytest.warns(UserWarning, match="chunks.csv is cut short"):
+        assert set(quicgap.load(folder).chunks["protocol"]) == {"h3"}
+
+
 def test_objects_add_up_to_the_page():
     run = quicgap.load(STORED["format-1-web"])
     assert (

@@ -96,7 +96,10 @@ def series_rows(folder: Path) -> Iterator[Json]:
 
 
 def chunk_rows(folder: Path) -> Iterator[Json]:
-    for fields in csv.DictReader(io.StringIO(read_text(folder / "chunks.csv") or "", newline="")):
+    text = read_text(folder / "chunks.csv") or ""
+    for fields in csv.DictReader(io.StringIO(text, newline="")):
+        if None in fields.values() or not text.endswith(("\n", "\r")):
+            raise ValueError("chunks.csv is cut short")
         row: dict[str, Any] = {
             name: float(fields[name]) if fields.get(name) else None
             for name, kind in CHUNK_COLUMNS.items()

@@ -88,6 +88,8 @@ class Figures:
         use_style()
         # A notebook says this once, among the run's notes.
         warnings.filterwarnings("ignore", category=SummaryWarning)
+        # Python's own display names the kernel's temporary file, and pages get shared.
+        warnings.showwarning = lambda message, *_, **__: say(str(message))
 
     def save(self, figure: Figure, name: str, caption: str, note: str = "", missing: str = "") -> None:
         """`note` is printed in the figure. Axes without data are removed, and `missing` says why."""

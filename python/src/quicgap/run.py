@@ -78,8 +78,6 @@ class Run:
         notes = [] if self.records else ["The run has no trial yet."]
         if not self.summary:
             notes.append(summary_problem(self.summary_state, "comparison"))
-        elif pending := self.summary["trials"].get("pending"):
-            notes.append(f"The run is unfinished: up to {pending} more trials are to come.")
         if failed := sum(trial["status"] == "failed" for trial in self.records):
             notes.append(f"{failed} of {len(self.records)} trials failed, and are in no mean or ratio.")
         if doubted := sum(bool(trial.get("warnings")) for trial in self.records):
