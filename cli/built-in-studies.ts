@@ -4,8 +4,8 @@ import { schemaOfStudy } from "../harness/run/job.js";
 import { studyFromFile, studyTextOf } from "../harness/study/from-file.js";
 import type { Study } from "../harness/study/study.js";
 import type { SuiteSetting } from "../harness/suite/from-file.js";
-import { schemaOf } from "../harness/trial/catalog.js";
-import { catalogFor, catalogs } from "./catalog.js";
+import type { Venue } from "../harness/trial/venue.js";
+import { catalogFor, schemasAt } from "./catalog.js";
 
 /** What `npm start` runs. */
 export const FIRST_STUDY = "first-look";
@@ -19,7 +19,7 @@ export function builtInStudyPath(name: string): string {
 }
 
 export function builtInStudy(name: string): Study {
-  return studyFromFile(builtInStudyPath(name), catalogs.map(schemaOf), { options: {}, set: [] });
+  return studyFromFile(builtInStudyPath(name), schemasAt(), { options: {}, set: [] });
 }
 
 /** Without checking the rest, which for a suite would read every trace and site. */
@@ -29,10 +29,10 @@ export function builtInTitle(name: string): string {
   return title && title.kind === "text" ? title.text : "";
 }
 
-export function suiteSetting(): SuiteSetting {
+export function suiteSetting(venue?: Venue): SuiteSetting {
   return {
-    schemas: catalogs.map(schemaOf),
-    schemaOf: (study) => schemaOfStudy(study, catalogFor(study.workload)),
+    schemas: schemasAt(venue),
+    schemaOf: (study) => schemaOfStudy(study, catalogFor(study.workload, venue)),
     builtIn: new Map(builtInStudyNames().map((name) => [name, builtInStudyPath(name)])),
   };
 }

@@ -20,9 +20,12 @@ import { qlogProbe } from "../harness/probes/qlog.js";
 import { readBackProbe } from "../harness/probes/read-back.js";
 import { tcpWindowProbe } from "../harness/probes/tcp-window.js";
 import { tunnelProbe } from "../harness/probes/tunnel.js";
+import type { RunHeader } from "../harness/results/run.js";
 import { quoted } from "../harness/study/quoted.js";
-import type { Catalog } from "../harness/trial/catalog.js";
+import type { Schema } from "../harness/study/study.js";
+import { type Catalog, schemaOf } from "../harness/trial/catalog.js";
 import type { Client } from "../harness/trial/client.js";
+import { heldAt, type Venue } from "../harness/trial/venue.js";
 import { caddy } from "../servers/caddy/caddy.js";
 import { nginx } from "../servers/nginx/nginx.js";
 import { nginxRival } from "../servers/nginx/rival.js";
@@ -38,6 +41,7 @@ import { iperfClient, iperfServer } from "../workloads/tunnel/programs.js";
 import { tunnel } from "../workloads/tunnel/tunnel.js";
 import { video } from "../workloads/video/video.js";
 import { web } from "../workloads/web/web.js";
+import { venueOf } from "./ends.js";
 
 const fetchers: readonly Client[] = [curl, chromium, firefox, ngtcp2Client, quicheClient];
 export const clients: readonly Client[] = [...fetchers, load];
@@ -79,9 +83,17 @@ export const catalogs: readonly Catalog[] = [
   { workload: tunnel, clients: [iperfClient], servers: [iperfServer], probes },
 ];
 
-export function catalogFor(workload: string): Catalog {
+export function catalogFor(workload: string, venue?: Venue): Catalog {
   const catalog = catalogs.find((candidate) => candidate.workload.name === workload);
   if (catalog === undefined)
     throw new InputError(`this quicgap has no workload ${quoted(workload)}`, "A newer release may have it.");
-  return catalog;
+  return heldAt(catalog, venue);
+}
+
+export function schemasAt(venue?: Venue): Schema[] {
+  return catalogs.map((catalog) => schemaOf(heldAt(catalog, venue)));
+}
+
+export function catalogOfRun({ study, ends }: RunHeader): Catalog {
+  return catalogFor(study.workload, venueOf(ends));
 }

@@ -9,7 +9,7 @@ import { summarize } from "../harness/stats/summarize.js";
 import { isSuite, readCalibration, SUITE_FILES } from "../harness/suite/folder.js";
 import { suiteMarkdown } from "../harness/suite/markdown.js";
 import { summarizeMember, summarizeSuite } from "../harness/suite/summarize.js";
-import { catalogFor } from "./catalog.js";
+import { catalogOfRun } from "./catalog.js";
 import { publishSuite, remeasuredSuite } from "./suites.js";
 
 /** A run or a suite, with its metrics recomputed. Opening it writes nothing. */
@@ -24,7 +24,7 @@ export interface Results {
 
 export function openRun(dir: string, compare?: string): OpenRun {
   const run = readRun(dir);
-  const job = storedJob(dir, run.header, catalogFor(run.header.study.workload), compare);
+  const job = storedJob(dir, run.header, catalogOfRun(run.header), compare);
   return { name: "", dir, job, run: remeasure(run, dir, job.catalog) };
 }
 

@@ -3,6 +3,7 @@ import type { Factor } from "../harness/study/factor.js";
 import { familyPattern } from "../harness/study/families.js";
 import type { StudyOptions } from "../harness/study/from-flags.js";
 import type { Schema } from "../harness/study/study.js";
+import { addEndsFlags } from "./ends.js";
 
 export interface StudyCommandFlags extends StudyOptions {
   readonly set?: readonly string[];
@@ -66,7 +67,7 @@ export function factorFlagsOf(command: Command, schema: Schema): Record<string, 
 }
 
 export function addStudyFlags(command: Command, jsonHelp: string): Command {
-  return command
+  return addEndsFlags(command)
     .optionsGroup("Study:")
     .option(
       "--set <name=levels>",

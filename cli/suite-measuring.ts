@@ -9,6 +9,7 @@ import { beginSuite } from "../harness/suite/begin.js";
 import { dueTests, finishCalibration } from "../harness/suite/calibration.js";
 import { readCalibration, readSuiteHeader, SUITE_FILES } from "../harness/suite/folder.js";
 import type { Suite } from "../harness/suite/from-file.js";
+import type { Venue } from "../harness/trial/venue.js";
 import { catalogFor } from "./catalog.js";
 import { watchForInterruption } from "./interruption.js";
 import { exitStatusOf, isOver, resumably, sayBeforehand } from "./measuring.js";
@@ -43,10 +44,12 @@ async function measure(dir: string, stop: AbortSignal): Promise<void> {
   }
 }
 
-export async function startSuite(suite: Suite, flags: StudyCommandFlags): Promise<void> {
+export async function startSuite(asked: Suite, flags: StudyCommandFlags, venue?: Venue): Promise<void> {
+  // The calibration is of the link between this machine's namespaces.
+  const suite = venue ? { ...asked, calibrate: undefined } : asked;
   const entries = suite.entries.map((entry) => ({
     ...entry,
-    job: jobOf(entry.checked, catalogFor(entry.checked.workload)),
+    job: jobOf(entry.checked, catalogFor(entry.checked.workload, venue)),
   }));
   const chooseFolder = (): string => {
     const dir = flags.out === undefined ? defaultRunDir(suite.name) : userPath(flags.out);

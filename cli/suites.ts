@@ -17,7 +17,7 @@ import type {
 } from "../harness/suite/suite.js";
 import { summarizeMember, summarizeSuite } from "../harness/suite/summarize.js";
 import { suiteTerminal } from "../harness/suite/terminal.js";
-import { catalogFor } from "./catalog.js";
+import { catalogOfRun } from "./catalog.js";
 import { printResult } from "./output.js";
 import { shownPath } from "./paths.js";
 
@@ -31,7 +31,7 @@ export function openMember(suiteDir: string, { name, study }: SuiteEntry): Suite
     );
   }
   const run = readRun(dir);
-  return { name, study, dir, run, job: storedJob(dir, run.header, catalogFor(run.header.study.workload)) };
+  return { name, study, dir, run, job: storedJob(dir, run.header, catalogOfRun(run.header)) };
 }
 
 /** With the metrics as they are stored. */

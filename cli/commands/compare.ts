@@ -5,7 +5,7 @@ import { remeasure } from "../../harness/run/remeasure.js";
 import { compareRuns } from "../../harness/stats/compare-runs.js";
 import { schemaForStudies } from "../../harness/study/families.js";
 import { catalogOf, schemaOf } from "../../harness/trial/catalog.js";
-import { catalogFor } from "../catalog.js";
+import { catalogFor, catalogOfRun } from "../catalog.js";
 import { printResult } from "../output.js";
 import { userPath } from "../paths.js";
 import type { JsonFlag } from "../program.js";
@@ -13,7 +13,7 @@ import type { JsonFlag } from "../program.js";
 /** Both by today's formulas, whichever release measured them. */
 function load(dir: string): Run {
   const run = readRun(userPath(dir));
-  return remeasure(run, userPath(dir), catalogOf(run.header.study, catalogFor(run.header.study.workload)));
+  return remeasure(run, userPath(dir), catalogOf(run.header.study, catalogOfRun(run.header)));
 }
 
 export function compareCommand(baseline: string, candidate: string, { json }: JsonFlag): void {

@@ -9,7 +9,7 @@ import { publish } from "../../harness/run/publish.js";
 import { remeasure } from "../../harness/run/remeasure.js";
 import { storedJob } from "../../harness/run/stored-job.js";
 import { isSuite } from "../../harness/suite/folder.js";
-import { catalogFor } from "../catalog.js";
+import { catalogOfRun } from "../catalog.js";
 import { watchForInterruption } from "../interruption.js";
 import type { NotebooksFlags } from "../notebooks-program.js";
 import { columns, printResult } from "../output.js";
@@ -25,7 +25,7 @@ async function refreshRunIfStale(runDir: string): Promise<void> {
   const { isCurrent, compare } = summaryState(runDir, run.trials);
   if (isCurrent) return;
   terminalProgress.say(REFRESHING);
-  const job = storedJob(runDir, run.header, catalogFor(run.header.study.workload), compare);
+  const job = storedJob(runDir, run.header, catalogOfRun(run.header), compare);
   await publish(job, runDir, remeasure(run, runDir, job.catalog));
 }
 

@@ -1,7 +1,7 @@
 import { readRun } from "../../harness/results/folder.js";
 import { storedJob } from "../../harness/run/stored-job.js";
 import { isSuite } from "../../harness/suite/folder.js";
-import { catalogFor } from "../catalog.js";
+import { catalogOfRun } from "../catalog.js";
 import { resumeRun } from "../measuring.js";
 import { userPath } from "../paths.js";
 import type { JsonFlag } from "../program.js";
@@ -11,5 +11,5 @@ export async function resumeCommand(dir: string, { json }: JsonFlag): Promise<vo
   const runDir = userPath(dir);
   if (isSuite(runDir)) return resumeSuite(runDir, json);
   const { header } = readRun(runDir);
-  await resumeRun(storedJob(runDir, header, catalogFor(header.study.workload)), runDir, json);
+  await resumeRun(storedJob(runDir, header, catalogOfRun(header)), runDir, json);
 }

@@ -6,9 +6,9 @@ import { studyFromText, studyTextOf } from "../../harness/study/from-file.js";
 import { unknownName } from "../../harness/study/nearest.js";
 import { quoted } from "../../harness/study/quoted.js";
 import { isSuiteText, suiteFromText } from "../../harness/suite/from-file.js";
-import { schemaOf } from "../../harness/trial/catalog.js";
 import { builtInStudyNames, builtInStudyPath, suiteSetting } from "../built-in-studies.js";
-import { catalogFor, catalogs } from "../catalog.js";
+import { catalogFor, schemasAt } from "../catalog.js";
+import { venueOfFlags } from "../ends.js";
 import { startRun } from "../measuring.js";
 import { userPath } from "../paths.js";
 import type { StudyCommandFlags } from "../study-flags.js";
@@ -30,12 +30,16 @@ export async function studyCommand(
   const path = studyPath(source);
   const text = studyTextOf(path);
   const overrides = { options: flags, set: flags.set ?? [], folder: userPath(".") };
+  const venue = venueOfFlags(flags);
   if (isSuiteText(text)) {
-    const suite = suiteFromText(parse(path).name, text, suiteSetting(), { ...overrides, only: flags.only });
-    return startSuite(suite, flags);
+    const suite = suiteFromText(parse(path).name, text, suiteSetting(venue), {
+      ...overrides,
+      only: flags.only,
+    });
+    return startSuite(suite, flags, venue);
   }
   if (flags.only !== undefined)
     throw new InputError(`--only picks studies of a suite, and ${quoted(source)} is a single study`);
-  const study = studyFromText(text, catalogs.map(schemaOf), overrides);
-  await startRun(jobOf(study, catalogFor(study.workload)), parse(path).name, flags);
+  const study = studyFromText(text, schemasAt(venue), overrides);
+  await startRun(jobOf(study, catalogFor(study.workload, venue)), parse(path).name, flags);
 }

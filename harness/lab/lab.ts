@@ -1,3 +1,4 @@
+import type { Environment } from "../results/run.js";
 import type { Levels } from "../study/factor.js";
 import type { End } from "./cpu-limit.js";
 import type { Account, Host } from "./host.js";
@@ -100,6 +101,8 @@ export interface Lab extends AsyncDisposable {
   readonly cores: Readonly<Record<Account, readonly number[]>>;
   /** What could not be done as it should be. Empty at full fidelity. */
   readonly fidelityNotes: readonly string[];
+  /** Where it is not that of the machine that quicgap runs on. */
+  readonly environment?: Partial<Environment>;
   /** By default at the sender. */
   origins(wanted: number | NamedOrigins, end?: End): Promise<Origin[]>;
   /** Gives the cell's link, with an empty queue, its cores and its kernel settings. CPU quotas begin at the link's start. */

@@ -87,6 +87,7 @@ const header: z.ZodType<RunHeader> = z.looseObject({
     unequal: texts,
     standIns: texts.optional(),
   }),
+  ends: textByName.optional(),
   traces: z.array(traceRecord).optional(),
   inputs: z.array(inputRecord).optional(),
   unsupported: z.array(z.looseObject({ settings: textByName, reason: z.string() })).optional(),

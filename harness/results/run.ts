@@ -58,6 +58,9 @@ export interface InputRecord {
   readonly sha256: string;
 }
 
+/** The flags that say where a run's lab is, by name: `{ sender: "ssh://a", shape: "eth1" }`. */
+export type Ends = Readonly<Record<string, string>>;
+
 /** `run.json`. */
 export interface RunHeader {
   readonly formatVersion: number;
@@ -67,6 +70,8 @@ export interface RunHeader {
   readonly seed: number;
   readonly environment: Environment;
   readonly setup: Setup;
+  /** Absent for the lab on one machine. */
+  readonly ends?: Ends;
   /** Absent where no link is a trace. */
   readonly traces?: readonly TraceRecord[];
   /** Absent where no level is such a file. */

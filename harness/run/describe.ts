@@ -43,6 +43,7 @@ export async function describeEnvironment(job: Job, lab: Lab): Promise<Environme
     versions: await versionsOf(job, lab),
     fidelity: lab.fidelityNotes.length === 0 ? "full" : "reduced",
     fidelityNotes: lab.fidelityNotes,
+    ...lab.environment,
   };
 }
 
@@ -50,6 +51,7 @@ function disclosures({ catalog }: Job, settings: Levels): Disclosure[] {
   const { client, server } = programsOf(catalog, settings);
   if (catalog.isOutside) return [catalog.workload.disclose(settings, client)];
   return [
+    catalog.venue?.disclose(settings) ?? {},
     discloseLink(settings),
     server.disclose(settings, catalog.workload.serving?.(settings) ?? {}),
     client.disclose(settings),

@@ -1,8 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../errors.js";
-import { openLocalLab } from "../lab/local/local-lab.js";
-import { openOutsideLab } from "../lab/local/outside-lab.js";
 import { prepareMachine } from "../machine/prepare.js";
 import type { Progress } from "../progress.js";
 import { writeAtomically, writeFailure } from "../results/atomic-write.js";
@@ -18,6 +16,7 @@ import { isTunnelled } from "../tunnel/factors.js";
 import { describeEnvironment, describeSetup } from "./describe.js";
 import { inputLinks, inputRecords } from "./input-links.js";
 import { type Job, layersOf } from "./job.js";
+import { openLab } from "./open-lab.js";
 import { type Planner, runBlocks } from "./runner.js";
 import { unsupportedSettings } from "./stored-job.js";
 import { traceCopies, traceRecords } from "./trace-copies.js";
@@ -44,6 +43,7 @@ export function begin(
     seed: study.seed,
     environment,
     setup: describeSetup(job),
+    ...(job.catalog.venue && { ends: job.catalog.venue.ends }),
     ...(traces.length > 0 && { traces }),
     ...(inputs.length > 0 && { inputs }),
     unsupported: unsupportedSettings(job),
@@ -117,7 +117,7 @@ export async function execute(
     for (const program of Object.values(programsOf(catalog, settings))) await program.setUp?.(progress, stop);
   try {
     const contentFolder = await makeContent(job, progress, stop);
-    await using lab = await (catalog.isOutside ? openOutsideLab() : openLocalLab());
+    await using lab = await openLab(job, { contentFolder, progress, stop });
     await catalog.workload.survey?.(
       plan.cells.map(({ settings }) => settings),
       lab,

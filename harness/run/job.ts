@@ -77,5 +77,6 @@ export function layersOf({ study, catalog, plan }: Job): Layer[] {
     ...(isTunnelled(settings) ? [quicheLayer] : []),
   ]);
   const probes = [undefined, ...extraPurposesOf(study)].flatMap((purpose) => probesFor(catalog, purpose));
-  return [...new Set([...layers, ...probes.flatMap(({ layer }) => layer ?? [])])];
+  const ofProbes = probes.flatMap(({ layer }) => layer ?? []);
+  return [...new Set([...layers, ...ofProbes, ...(catalog.venue?.layers ?? [])])];
 }

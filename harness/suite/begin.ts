@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { openLocalLab } from "../lab/local/local-lab.js";
 import { prepareMachine } from "../machine/prepare.js";
 import type { Progress } from "../progress.js";
 import { type Environment, FORMAT_VERSION } from "../results/run.js";
 import { describeEnvironment } from "../run/describe.js";
 import { begin } from "../run/execute.js";
 import { type Job, layersOf } from "../run/job.js";
+import { openLab } from "../run/open-lab.js";
 import { writeSuiteFile } from "./folder.js";
 import type { Suite } from "./from-file.js";
 import type { SuiteEntry } from "./suite.js";
@@ -26,9 +26,9 @@ export async function beginSuite(
   stop: AbortSignal,
 ): Promise<void> {
   await prepareMachine([...new Set(entries.flatMap(({ job }) => layersOf(job)))], progress, stop);
-  await using lab = await openLocalLab();
   const described: (PlannedEntry & { environment: Environment })[] = [];
   for (const entry of entries) {
+    await using lab = await openLab(entry.job, { progress, stop });
     described.push({ ...entry, environment: await describeEnvironment(entry.job, lab) });
     stop.throwIfAborted();
   }

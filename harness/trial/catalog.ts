@@ -17,6 +17,7 @@ import type { Client } from "./client.js";
 import { ownFactors, ownFamilies, restricted } from "./own-factors.js";
 import type { Program, Role } from "./plugin.js";
 import type { Server } from "./server.js";
+import type { Venue } from "./venue.js";
 import type { Workload } from "./workload.js";
 
 /** One workload with all that can take part in it. The first server is the default. */
@@ -29,6 +30,8 @@ export interface Catalog {
   readonly variant?: { readonly key: string; readonly catalog: Catalog };
   /** Set where the server is somebody's own, over this machine's network: there is no sender and no link to set. */
   readonly isOutside?: boolean;
+  /** Absent for the lab on this machine. */
+  readonly venue?: Venue;
   /** For the roles that the user's own stack can take. */
   readonly folders?: { readonly client?: FromFolder<Client>; readonly server?: FromFolder<Server> };
 }
@@ -117,8 +120,11 @@ function factorsOf(catalog: Catalog): Factor[] {
 export function schemaOf(catalog: Catalog): Schema {
   const { workload, clients, servers, probes } = catalog;
   const casts = castsOf(catalog);
-  const factors = factorsOf(catalog);
-  const { variant } = catalog;
+  const { variant, venue } = catalog;
+  const factors = factorsOf(catalog).map((factor) => {
+    const level = venue?.defaults?.[factor.name];
+    return level === undefined ? factor : { ...factor, defaults: [level] };
+  });
   const families = [...(workload.families ?? []), ...ownFamilies(Object.values(casts))];
   return {
     workload: workload.name,
@@ -145,6 +151,7 @@ export function schemaOf(catalog: Catalog): Schema {
       return (
         whyUnfit("client", client, settings) ??
         whyUnfit("server", server, settings) ??
+        venue?.unsupported(settings, catalog) ??
         whyNoLink(labSettingsOf(catalog, settings)) ??
         workload.unsupported(settings, client, server) ??
         client.unsupported?.(settings) ??
