@@ -1,4 +1,5 @@
-import { createHash, generateKeyPairSync, type KeyObject } from "node:crypto";
+import { createHash, createPublicKey, generateKeyPairSync } from "node:crypto";
+import { isIP } from "node:net";
 import { outputOf } from "../process.js";
 import { baseLayer } from "../toolbox/layer.js";
 import { type Host, SCRATCH } from "./host.js";
@@ -6,15 +7,35 @@ import type { Trust } from "./lab.js";
 
 const LONGEST_COMMON_NAME = 64;
 
-/** A certificate authority that lives for one run. Its keys are never written to a disk. */
+const PATHS = {
+  authority: `${SCRATCH}/ca.pem`,
+  authorityKey: `${SCRATCH}/ca.key`,
+  key: `${SCRATCH}/origin.key`,
+};
+
 export interface Authority {
   readonly trust: Trust;
+  /** A name may be an IP address. */
   issue(hostnames: readonly string[]): Promise<{ certificatePem: string; keyPem: string }>;
 }
 
-function newKey(): { pem: string; publicKey: KeyObject } {
-  const { privateKey, publicKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
-  return { pem: privateKey.export({ type: "pkcs8", format: "pem" }).toString(), publicKey };
+export interface Keys {
+  readonly authorityKeyPem: string;
+  /** The one that all origins share. */
+  readonly originKeyPem: string;
+}
+
+export function newKeys(): Keys {
+  const newKey = (): string =>
+    generateKeyPairSync("ec", { namedCurve: "P-256" })
+      .privateKey.export({ type: "pkcs8", format: "pem" })
+      .toString();
+  return { authorityKeyPem: newKey(), originKeyPem: newKey() };
+}
+
+export function publicKeyHashOf({ originKeyPem }: Keys): string {
+  const publicKey = createPublicKey(originKeyPem).export({ type: "spki", format: "der" });
+  return createHash("sha256").update(publicKey).digest("base64");
 }
 
 function certify(
@@ -31,38 +52,41 @@ function certify(
   return outputOf("openssl", host.start({ name: "openssl", account: "harness", layer: baseLayer, argv }));
 }
 
-/** `host` has to keep its scratch folder for as long as the authority is used. */
-export async function createAuthority(host: Host): Promise<Authority> {
-  const paths = {
-    authority: `${SCRATCH}/ca.pem`,
-    authorityKey: `${SCRATCH}/ca.key`,
-    key: `${SCRATCH}/origin.key`,
-  };
-  const key = newKey();
-  await host.writeFile(paths.key, key.pem);
-  await host.writeFile(paths.authorityKey, newKey().pem);
-  const authorityPem = await certify(
-    host,
-    "quicgap lab",
-    ["-key", paths.authorityKey],
-    ["basicConstraints=critical,CA:TRUE", "keyUsage=critical,keyCertSign"],
-  );
-  await host.writeFile(paths.authority, authorityPem);
-  const publicKey = key.publicKey.export({ type: "spki", format: "der" });
+/**
+ * The authority of these keys, with a new certificate unless it is given one.
+ * `host` has to keep its scratch folder for as long as the authority is used.
+ */
+export async function authorityOf(host: Host, keys: Keys, certificatePem?: string): Promise<Authority> {
+  await host.writeFile(PATHS.key, keys.originKeyPem);
+  await host.writeFile(PATHS.authorityKey, keys.authorityKeyPem);
+  const authorityPem =
+    certificatePem ??
+    (await certify(
+      host,
+      "quicgap lab",
+      ["-key", PATHS.authorityKey],
+      ["basicConstraints=critical,CA:TRUE", "keyUsage=critical,keyCertSign"],
+    ));
+  await host.writeFile(PATHS.authority, authorityPem);
   return {
-    trust: { authorityPem, publicKeyHash: createHash("sha256").update(publicKey).digest("base64") },
+    trust: { authorityPem, publicKeyHash: publicKeyHashOf(keys) },
     issue: async (hostnames) => ({
-      keyPem: key.pem,
+      keyPem: keys.originKeyPem,
       certificatePem: await certify(
         host,
         (hostnames[0] ?? "").slice(-LONGEST_COMMON_NAME),
-        ["-key", paths.key, "-CA", paths.authority, "-CAkey", paths.authorityKey],
+        ["-key", PATHS.key, "-CA", PATHS.authority, "-CAkey", PATHS.authorityKey],
         [
           "basicConstraints=CA:FALSE",
-          `subjectAltName=${hostnames.map((name) => `DNS:${name}`).join()}`,
+          `subjectAltName=${hostnames.map((name) => `${isIP(name) ? "IP" : "DNS"}:${name}`).join()}`,
           "extendedKeyUsage=serverAuth",
         ],
       ),
     }),
   };
+}
+
+/** One that lives for one run. Its keys are never written to a disk. */
+export function createAuthority(host: Host): Promise<Authority> {
+  return authorityOf(host, newKeys());
 }

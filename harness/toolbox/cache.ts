@@ -4,7 +4,16 @@ import { dirname, join, resolve } from "node:path";
 import { MachineError, messageOf } from "../errors.js";
 
 /** The folders that quicgap makes in its cache. `clean` removes these and nothing else. */
-const CACHE_FOLDERS = ["discarded", "layers", "content", "media", "ramdisk", "code", "python"] as const;
+const CACHE_FOLDERS = [
+  "discarded",
+  "layers",
+  "content",
+  "media",
+  "ramdisk",
+  "code",
+  "python",
+  "authority",
+] as const;
 export type CacheFolder = (typeof CACHE_FOLDERS)[number];
 
 export function cacheHome(): string {
