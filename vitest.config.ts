@@ -1,52 +1,70 @@
 import { availableParallelism } from "node:os";
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
 
-/** End-to-end tests that measure nothing and wait for no deadline, so that they can share the cores. */
-const WITHOUT_LAB = [
+function files(...names: string[]): string[] {
+  return names.map((name) => `test/${name}.test.ts`);
+}
+
+/** These measure nothing and wait for no deadline, so that they can share the cores. */
+const COMMANDS = files(
   "bad-input",
-  "notebooks",
-  "published-run",
   "report-matrix-page",
   "report-sites-page",
   "sharing",
   "stored-runs",
   "trace-commands",
-].map((name) => `test/${name}.test.ts`);
+);
+const SLOW_COMMANDS = files("notebooks", "published-run");
 
+/** Every workload from end to end, and the lab under them. */
+const END_TO_END = files(
+  "download",
+  "lab",
+  "machine",
+  "native",
+  "nginx-serving",
+  "report-page",
+  "requests",
+  "sink",
+  "suite",
+  "tunnel",
+  "video",
+  "web",
+);
+
+const sharingCores = { maxWorkers: availableParallelism(), testTimeout: 600_000, hookTimeout: 600_000 };
+
+/** These measure, so nothing else may run beside them. */
+const alone = {
+  fileParallelism: false,
+  sequence: { groupOrder: 1 },
+  setupFiles: ["test/stolen-time.fixture.ts"],
+  retry: { count: 2, delay: 10_000, condition: /\(the hypervisor took \d+% of a core\)$/ },
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+};
+
+// `npm run test:slow` runs the projects whose name starts with "slow", and `npm test` all others.
 export default defineConfig({
   test: {
     projects: [
       {
-        test: {
-          name: "unit",
-          include: ["{bench,cli,clients,harness,servers,workloads}/**/*.test.ts"],
-          maxWorkers: availableParallelism(),
-          testTimeout: 60_000,
-        },
+        name: "unit",
+        include: ["**/*.test.ts"],
+        exclude: [...defaultExclude, "test/**", "**/target/**", "**/.venv/**"],
+        ...sharingCores,
+        testTimeout: 60_000,
       },
+      { name: "commands", include: COMMANDS, ...sharingCores },
+      { name: "end-to-end", include: END_TO_END, ...alone },
+      { name: "slow-commands", include: SLOW_COMMANDS, ...sharingCores },
       {
-        test: {
-          name: "commands",
-          include: WITHOUT_LAB,
-          maxWorkers: availableParallelism(),
-          testTimeout: 600_000,
-          hookTimeout: 600_000,
-        },
+        name: "slow-end-to-end",
+        // Whatever no list names.
+        include: ["test/**/*.test.ts"],
+        exclude: [...COMMANDS, ...END_TO_END, ...SLOW_COMMANDS],
+        ...alone,
       },
-      {
-        test: {
-          name: "end-to-end",
-          include: ["test/**/*.test.ts"],
-          exclude: WITHOUT_LAB,
-          // These measure, so nothing else may run beside them.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          setupFiles: ["test/stolen-time.fixture.ts"],
-          retry: { count: 2, delay: 10_000, condition: /\(the hypervisor took \d+% of a core\)$/ },
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
-        },
-      },
-    ],
+    ].map((test) => ({ test })),
   },
 });
