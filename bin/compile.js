@@ -1,6 +1,6 @@
 // quicgap compiles itself on first use, because npm cannot install a git URL globally if the package has a
 // `prepare` or `prepack` script: the inner install is global too, and removes the outer one's files.
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -73,7 +73,7 @@ async function bundle(entry, outdir) {
 function makeWorkFolder(places) {
   for (const place of places) {
     try {
-      const folder = join(place, `unfinished-${process.pid}`);
+      const folder = join(place, `unfinished-${randomUUID()}`);
       mkdirSync(folder, { recursive: true });
       return folder;
     } catch {

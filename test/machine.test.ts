@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { allProcesses, processTree } from "../bench/process-tree.js";
 import { packagePath } from "../harness/package-root.js";
-import { cachePath } from "../harness/toolbox/cache.js";
+import { cachePath, ownName } from "../harness/toolbox/cache.js";
 import { baseLayer, layerPath } from "../harness/toolbox/layer.js";
 import {
   newFolder,
@@ -114,7 +114,7 @@ test("a build that is killed leaves no layer and no process", async () => {
   await expect
     .poll(() => allProcesses().filter(({ pid }) => tree.some((was) => was.pid === pid)), { timeout: 10_000 })
     .toEqual([]);
-  expect(readdirSync(layers).sort()).toEqual([basename(layerPath(baseLayer)), "unfinished"]);
+  expect(readdirSync(layers).sort()).toEqual([basename(layerPath(baseLayer)), ownName("unfinished")]);
   const listed = JSON.parse((await withCache(home, "list", "--json").done).stdout).layers;
   expect(listed.filter(({ built }) => built).map(({ name }) => name)).toEqual(["base"]);
 });

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
 import { MachineError, messageOf } from "../errors.js";
@@ -7,7 +7,7 @@ import { describeExit, type Process, spawnLocal } from "../process.js";
 import type { Progress } from "../progress.js";
 import { roughBytes } from "../rough.js";
 import { unlessAborted } from "../waiting.js";
-import { cacheHome, freeDiskBytes, makeCacheFolder } from "./cache.js";
+import { cacheHome, freeDiskBytes, makeCacheFolder, ownName, settle } from "./cache.js";
 import { containerFlags } from "./container.js";
 import { type HostNetwork, hostNetwork } from "./host-network.js";
 import { type Layer, layerPath, missingLayers, prerequisitesOf } from "./layer.js";
@@ -17,7 +17,7 @@ import { inLanes } from "./schedule.js";
 const WORKING_BYTES = 500e6;
 /** Installing packages keeps one core busy at most, so several layers are built at once. */
 const LANE_COUNT = 3;
-const UNFINISHED = "unfinished";
+const UNFINISHED = ownName("unfinished");
 
 interface Build {
   /** Removed afterwards, or by the next build if this one is killed. */
@@ -118,7 +118,7 @@ async function assemble(build: Build, layer: Layer): Promise<void> {
   }
   // On disk before it gets its name, and before writing it back can disturb a measurement.
   await build.finish("sync", spawnLocal(["sync", "--file-system", tree]));
-  renameSync(tree, layerPath(layer));
+  settle(tree, layerPath(layer));
 }
 
 async function buildLayer(layer: Layer, detail: (text: string) => void, signal: AbortSignal): Promise<void> {

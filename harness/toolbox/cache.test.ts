@@ -1,9 +1,12 @@
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { MachineError } from "../errors.js";
 import { scratchCache, scratchFolder, stubEnvironment } from "../scratch-folder.fixture.js";
-import { cacheHome, emptyCache, makeCacheFolder } from "./cache.js";
+import { cacheHome, emptyCache, makeCacheFolder, settle } from "./cache.js";
+
+vi.mock("node:os", { spy: true });
 
 describe("the cache", () => {
   it("is in QUICGAP_HOME or, where that is empty, in the XDG cache folder", () => {
@@ -22,11 +25,31 @@ describe("the cache", () => {
     expect(readdirSync(home)).toEqual(["layers"]);
   });
 
+  it("keeps the content of two machines apart, and is emptied of both", () => {
+    const home = scratchCache();
+    for (const host of ["node1", "node2"]) {
+      vi.mocked(hostname).mockReturnValueOnce(host);
+      makeCacheFolder("content");
+    }
+    expect(readdirSync(home)).toHaveLength(2);
+    emptyCache();
+    expect(readdirSync(home)).toEqual([]);
+  });
+
+  it("keeps the first of two machines' builds of one thing", () => {
+    const home = scratchFolder();
+    for (const host of ["node1", "node2"]) {
+      mkdirSync(join(home, host, `by-${host}`), { recursive: true });
+      settle(join(home, host), join(home, "layer"));
+    }
+    expect(readdirSync(join(home, "layer"))).toEqual(["by-node1"]);
+  });
+
   it("gives its folders without symbolic links", () => {
     const [real, link] = [scratchFolder(), join(scratchFolder(), "link")];
     symlinkSync(real, link);
     stubEnvironment({ QUICGAP_HOME: link });
-    expect(makeCacheFolder("content")).toBe(join(real, "quicgap-content"));
+    expect(makeCacheFolder("media")).toBe(join(real, "quicgap-media"));
   });
 
   it("blames the machine when it cannot be written", () => {

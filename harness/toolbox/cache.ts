@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statfsSync } from "node:fs";
-import { homedir } from "node:os";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statfsSync } from "node:fs";
+import { homedir, hostname } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { MachineError, messageOf } from "../errors.js";
+import { codeOf, MachineError, messageOf } from "../errors.js";
 
 /** The folders that quicgap makes in its cache. `clean` removes these and nothing else. */
 const CACHE_FOLDERS = [
@@ -21,9 +22,26 @@ export function cacheHome(): string {
   return resolve(QUICGAP_HOME || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "quicgap"));
 }
 
+/**
+ * A name for what a run or a build discards when it starts. The nodes of a cluster share a home folder, and the
+ * machine's lock keeps none of the others out.
+ */
+export function ownName(name: string): string {
+  return `${name}-${createHash("sha256").update(hostname()).digest("hex").slice(0, 8)}`;
+}
+
+/** Gives a whole folder its name, unless another machine has put its own there meanwhile. */
+export function settle(finished: string, path: string): void {
+  try {
+    renameSync(finished, path);
+  } catch (error) {
+    if (codeOf(error) !== "ENOTEMPTY" && codeOf(error) !== "EEXIST") throw error;
+  }
+}
+
 /** `$QUICGAP_HOME` may be a folder that holds other things, so the names say whose they are. */
 export function cachePath(folder: CacheFolder): string {
-  return join(cacheHome(), `quicgap-${folder}`);
+  return join(cacheHome(), `quicgap-${folder === "content" ? ownName(folder) : folder}`);
 }
 
 /** Makes the folder and gives its path without symbolic links, which other mount namespaces need. */
@@ -47,6 +65,10 @@ export function emptyCache(): void {
     if (existsSync(cachePath(folder))) renameSync(cachePath(folder), cachePath("discarded"));
   }
   CACHE_FOLDERS.forEach(remove);
+  for (const name of existsSync(cacheHome()) ? readdirSync(cacheHome()) : []) {
+    if (/^quicgap-content(-[\da-f]{8})?$/.test(name))
+      rmSync(join(cacheHome(), name), { recursive: true, force: true });
+  }
 }
 
 /** The path itself, or the nearest folder above it that exists. */

@@ -46,11 +46,20 @@ export function contentBytes(cells: readonly Levels[]): number {
   return sum(needs);
 }
 
+function buildOnce(site: BuiltInSite, folder: string): void {
+  try {
+    if (!existsSync(folder)) site.build(folder);
+  } catch (error) {
+    // Another machine that shares the cache may have finished first.
+    if (!existsSync(folder)) throw error;
+  }
+}
+
 function mirrorIn(folder: string, { builtIn, path, name }: Site): StoredMirror {
   if (builtIn === undefined && kindOf(path) !== "mirror")
     return { folder, mirror: importSite(path, name, folder) };
   const from = builtIn ? cacheFolder(builtIn) : path;
-  if (builtIn && !existsSync(from)) builtIn.build(from);
+  if (builtIn) buildOnce(builtIn, from);
   const stored = readMirror(from);
   linkOrCopy(from, folder, bodyPaths(stored));
   return { ...stored, folder };

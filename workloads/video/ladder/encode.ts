@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError, MachineError, messageOf } from "../../../harness/errors.js";
@@ -7,7 +7,7 @@ import { outputOf, spawnLocal } from "../../../harness/process.js";
 import { inputNameOf, inputPathOf } from "../../../harness/study/input-factor.js";
 import { quoted } from "../../../harness/study/quoted.js";
 import { labelRate } from "../../../harness/study/units.js";
-import { cachePath, makeCacheFolder } from "../../../harness/toolbox/cache.js";
+import { cachePath, makeCacheFolder, ownName, settle } from "../../../harness/toolbox/cache.js";
 import { enterLayer } from "../../../harness/toolbox/container.js";
 import { baseLayer, type Layer } from "../../../harness/toolbox/layer.js";
 import { sum } from "../../../harness/trial/reading.js";
@@ -83,7 +83,7 @@ async function syncFiles(folder: string): Promise<void> {
 
 /** Puts a rung into the cache. The caller has claimed the machine. */
 export async function encodeRung(recipe: Recipe, signal: AbortSignal): Promise<void> {
-  const work = join(makeCacheFolder("media"), "unfinished");
+  const work = join(makeCacheFolder("media"), ownName("unfinished"));
   try {
     let videoBps = recipe.bitrateBps;
     for (let attempt = 1; ; attempt++) {
@@ -99,7 +99,7 @@ export async function encodeRung(recipe: Recipe, signal: AbortSignal): Promise<v
       videoBps /= share;
     }
     await syncFiles(work);
-    renameSync(work, rungFolder(recipe));
+    settle(work, rungFolder(recipe));
   } finally {
     rmSync(work, { recursive: true, force: true });
   }
