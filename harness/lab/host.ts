@@ -64,6 +64,8 @@ export interface Host {
   readFile(path: string): Promise<string | undefined>;
   /** The files below a folder, by their paths from there. */
   listFolder(path: string): Promise<string[]>;
+  /** In bytes. Undefined if there is no such file. */
+  sizeOf(path: string): Promise<number | undefined>;
   /** For a file too large to read: it outlasts `reset`, until it is disposed of. */
   holdFile(path: string): Promise<HeldFile>;
   /** A file of the host's `/proc/net`. */
@@ -76,4 +78,9 @@ export interface Host {
   recordCpu(account: Account, intervalMs: number): CpuRecorder;
   /** Kills every process and empties `SCRATCH`. */
   reset(): Promise<void>;
+}
+
+export interface AdministeredHost extends Host {
+  /** Runs one of the lab's own network tools to its end. */
+  administer(argv: readonly string[], input?: string): Promise<string>;
 }

@@ -12,10 +12,8 @@ const qlogFile = evidenceFile<Readonly<Record<Role, number>> & { readonly isTcp:
 
 async function writtenBytes({ host }: Place): Promise<number> {
   let bytes = 0;
-  for (const path of await host.listFolder(QLOG_FOLDER)) {
-    using file = await host.holdFile(`${QLOG_FOLDER}/${path}`);
-    bytes += file.sizeBytes;
-  }
+  for (const path of await host.listFolder(QLOG_FOLDER))
+    bytes += (await host.sizeOf(`${QLOG_FOLDER}/${path}`)) ?? 0;
   return bytes;
 }
 

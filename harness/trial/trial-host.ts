@@ -43,6 +43,7 @@ export function trialHost(host: Host, scope: TrialScope, env: Environment = {}):
     makeFolder: (path) => live().makeFolder(path),
     readFile: (path) => live().readFile(path),
     listFolder: (path) => live().listFolder(path),
+    sizeOf: (path) => live().sizeOf(path),
     holdFile: (path) => live().holdFile(path),
     readNetworkCounters: (name) => live().readNetworkCounters(name),
     connect: (port) => live().connect(port),

@@ -1,8 +1,7 @@
 import type { Host } from "../../harness/lab/host.js";
 import { protocolName } from "../../harness/lab/protocol.js";
-import { describeExit } from "../../harness/process.js";
 import type { EvidenceBuffer } from "../../harness/results/evidence.js";
-import { baseLayer } from "../../harness/toolbox/layer.js";
+import { logFollower } from "../../harness/trial/log-follower.js";
 import { type Logged, SERVER_LOG, type Served } from "../../harness/trial/server.js";
 
 type LogEntry = Omit<Served, "status"> & Logged & { status: string; endS?: number };
@@ -72,25 +71,10 @@ export class LogDigest {
 /** Reads only what is new, line by line since no string could hold it all, and keeps a sample as evidence. */
 export function sampledLog(host: Host, path: string, evidence: EvidenceBuffer): () => Promise<Served[]> {
   const digest = new LogDigest();
-  let readBytes = 0;
+  const follow = logFollower(host, path, (line) => digest.add(line), "latin1");
   evidence.add(`${SERVER_LOG}.not-kept`, SAMPLE_NOTE);
   return async () => {
-    using file = await host.holdFile(path);
-    if (file.sizeBytes === readBytes) return [...digest.served];
-    const argv = ["tail", "--bytes", `+${readBytes + 1}`, path];
-    const tail = host.start({ name: "tail", account: "harness", layer: baseLayer, argv });
-    // What is left at the end is a line that is still being written, and is read again next time.
-    let rest = "";
-    for await (const piece of tail.stdout.setEncoding("latin1")) {
-      const lines = (rest + piece).split("\n");
-      rest = lines.pop() ?? "";
-      for (const line of lines) {
-        readBytes += line.length + 1;
-        digest.add(line);
-      }
-    }
-    const status = await tail.exited;
-    if (status !== 0) throw new Error(describeExit("tail", status, tail.log()));
+    await follow();
     evidence.add(SERVER_LOG, digest.takeSample());
     return [...digest.served];
   };

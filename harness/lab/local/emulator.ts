@@ -1,11 +1,11 @@
 import { describeExit, lineReader } from "../../process.js";
 import { baseLayer } from "../../toolbox/layer.js";
 import { PER_PACKET_UP_TO_BPS } from "../bucket.js";
+import type { AdministeredHost } from "../host.js";
 import type { EmulatorReport } from "../lab.js";
 import type { Link } from "../link.js";
 import type { LinkPlan } from "../link-plan.js";
 import { type Step, splitsTrains } from "../steps.js";
-import type { LocalHost } from "./local-host.js";
 import { RECEIVER_ADDRESS, ROUTER_TO_RECEIVER, ROUTER_TO_SENDER, SENDER } from "./wiring.js";
 
 /** From here on the emulator has no time to spare for waking often. */
@@ -48,7 +48,7 @@ export function firewall(plan: LinkPlan): string {
 }
 
 export async function startEmulator(
-  router: LocalHost,
+  router: AdministeredHost,
   plan: LinkPlan,
   steps: readonly Step[],
 ): Promise<Emulator> {

@@ -16,7 +16,7 @@ export async function pinProcess(pid: number, cpus: readonly number[]): Promise<
   await outputOf("taskset", spawnLocal(argv));
 }
 
-/** Gives each cell its cores, quotas and clocks. */
+/** Gives each cell its cores, quotas and clocks, at those of the ends that are on this machine. */
 export class LocalCpus implements Disposable {
   private readonly controller = findCpuController();
   private readonly clocks = new Clocks();
@@ -25,19 +25,18 @@ export class LocalCpus implements Disposable {
 
   /** Clears away what a killed run has left. */
   constructor(
-    private readonly hosts: Hosts,
+    private readonly hosts: Partial<Hosts>,
     public cores: Placement,
   ) {
     this[Symbol.dispose]();
   }
 
-  async configure(settings: Levels): Promise<void> {
+  async configure(settings: Levels, cores = placementOf(settings)): Promise<void> {
     this.settings = settings;
-    const cores = placementOf(settings);
     if (typeof cores === "string") throw new Error(cores);
     if (JSON.stringify(cores) !== JSON.stringify(this.cores)) await this.place(cores);
     if (isRoot()) this.clocks.restore();
-    for (const end of ENDS) {
+    for (const end of this.ends) {
       const limit = cpuLimitOf(settings, end);
       if (limit.kind === "quota") this.enclose(end);
       else this.disband(end);
@@ -55,7 +54,7 @@ export class LocalCpus implements Disposable {
   }
 
   read(end: End): EndReading {
-    const pids = (): number[] => livingTree(this.hosts[end].pidsOf(end));
+    const pids = (): number[] => livingTree(this.hosts[end]?.pidsOf(end) ?? []);
     const isPlaced = placementFactors.some(({ name }) => name in this.settings);
     let quota = this.groups.get(end)?.read(pids());
     // A process may have ended between the two lists.
@@ -71,20 +70,24 @@ export class LocalCpus implements Disposable {
   [Symbol.dispose](): void {
     if (!isRoot()) return;
     this.clocks.restore();
-    for (const end of ENDS) {
+    for (const end of this.ends) {
       this.disband(end);
       if (this.controller) new Cgroup(this.controller, end).remove();
     }
   }
 
+  private get ends(): End[] {
+    return ENDS.filter((end) => this.hosts[end]);
+  }
+
   private async place(cores: Placement): Promise<void> {
     await pinProcess(process.pid, cores.harness);
-    for (const thread of this.hosts.receiver.kernelThreadsOf("receiver"))
+    for (const thread of this.hosts.receiver?.kernelThreadsOf("receiver") ?? [])
       await pinProcess(thread, cores.receiver);
     for (const host of Object.values(this.hosts)) host.cores = cores;
     this.cores = cores;
     try {
-      steerAcks(this.hosts.router, cores.link);
+      if (this.hosts.router) steerAcks(this.hosts.router, cores.link);
     } catch {
       // It was refused when the lab was set up too, which the fidelity notes say.
     }
@@ -95,16 +98,16 @@ export class LocalCpus implements Disposable {
     const group = this.groups.get(end) ?? new Cgroup(this.controller, end);
     group.create();
     this.groups.set(end, group);
-    for (const thread of this.hosts[end].kernelThreadsOf(end)) group.admit(thread);
-    this.hosts[end].cgroupDoors.set(end, group.door);
+    for (const thread of this.hosts[end]?.kernelThreadsOf(end) ?? []) group.admit(thread);
+    this.hosts[end]?.cgroupDoors.set(end, group.door);
   }
 
   private disband(end: End): void {
     const group = this.groups.get(end);
     if (group === undefined) return;
     group.lift();
-    for (const thread of livingTree(this.hosts[end].kernelThreadsOf(end))) group.dismiss(thread);
-    this.hosts[end].cgroupDoors.delete(end);
+    for (const thread of livingTree(this.hosts[end]?.kernelThreadsOf(end) ?? [])) group.dismiss(thread);
+    this.hosts[end]?.cgroupDoors.delete(end);
     this.groups.delete(end);
     group.remove();
   }

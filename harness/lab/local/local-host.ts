@@ -7,24 +7,26 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { Duplex } from "node:stream";
+import type { Duplex } from "node:stream";
 import { codeOf } from "../../errors.js";
 import { type LocalProcess, lineReader, outputOf, spawnLocal } from "../../process.js";
 import type { HeldFile } from "../../results/evidence.js";
 import { enterLayer } from "../../toolbox/container.js";
-import { baseLayer, layerPath, NATIVE_PREFIX, nativeLayer } from "../../toolbox/layer.js";
+import { layerPath, NATIVE_PREFIX, nativeLayer } from "../../toolbox/layer.js";
 import {
   type Account,
+  type AdministeredHost,
   type Command,
   type CpuRecorder,
   type CpuRecording,
-  type Host,
   type ProcessCounters,
   SCRATCH,
 } from "../host.js";
+import { administration, relayTo } from "../host-tools.js";
 import type { Namespaces } from "./namespaces.js";
 
 const SETTLE_LIMIT_MS = 30_000;
@@ -33,7 +35,7 @@ const CONTAINER_PROGRAMS = ["nsenter", "bwrap"];
 const JOIN_CGROUP = 'echo $$ > "$0" && exec "$@"';
 
 /** A host that is a set of namespaces on this machine. */
-export class LocalHost implements Host {
+export class LocalHost implements AdministeredHost {
   /** The `cgroup.procs` that an account's new processes join. */
   readonly cgroupDoors = new Map<Account, string>();
   private readonly running = new Map<LocalProcess, Account>();
@@ -67,11 +69,9 @@ export class LocalHost implements Host {
     return started;
   }
 
-  /** Runs one of the lab's own network tools to its end. */
   administer(argv: readonly string[], input = "", descriptors: readonly number[] = []): Promise<string> {
-    const name = argv[0] ?? "";
-    const command: Command = { name, account: "harness", layer: baseLayer, argv, privileged: true };
-    return outputOf(name, this.start(command, descriptors), input);
+    const command = administration(argv);
+    return outputOf(command.name, this.start(command, descriptors), input);
   }
 
   /** From now on the account pays for this kernel thread. */
@@ -116,6 +116,10 @@ export class LocalHost implements Host {
     return below("").sort();
   }
 
+  async sizeOf(path: string): Promise<number | undefined> {
+    return statSync(this.fromOutside(path), { throwIfNoEntry: false })?.size;
+  }
+
   async holdFile(path: string): Promise<HeldFile> {
     const descriptor = openSync(this.fromOutside(path), "r");
     return {
@@ -130,9 +134,7 @@ export class LocalHost implements Host {
   }
 
   connect(port: number): Duplex {
-    const argv = ["socat", "STDIO", `TCP:127.0.0.1:${port},nodelay`];
-    const relay = this.start({ name: "socat", account: "harness", layer: baseLayer, argv });
-    return Duplex.from({ readable: relay.stdout, writable: relay.stdin });
+    return relayTo(this, port);
   }
 
   async settle(account: Account, quietMs: number): Promise<boolean> {

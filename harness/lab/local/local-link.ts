@@ -1,15 +1,12 @@
-import { deferred } from "../../deferred.js";
 import { rivalCcOf, rivalCountOf } from "../../fairness/factors.js";
 import type { Levels } from "../../study/factor.js";
 import type { LiveLink } from "../lab.js";
 import type { LinkPlan } from "../link-plan.js";
 import { groMaxBytes, segmentationSwitches } from "../offloads.js";
-import { stepsOf } from "../steps.js";
 import { tcpCcOf } from "../tcp-cc.js";
 import { tcpSettings } from "../tuning.js";
-import { type Emulator, firewall, holdsPackets, startEmulator } from "./emulator.js";
 import type { LocalHost } from "./local-host.js";
-import { shape } from "./shaper.js";
+import { RouterLink } from "./router-link.js";
 import {
   defaultRoute,
   type Hosts,
@@ -22,24 +19,19 @@ import {
 
 /** Sets the link and the ends' kernels for one trial after another. */
 export class LocalLink {
-  private emulator?: Emulator;
-  private failure?: Error;
+  private readonly router: RouterLink;
   /** Starting a program for each setting would double the time between trials, so only changes are made. */
-  private readonly applied = new Map<string, string>([["firewall", "*filter\nCOMMIT\n"]]);
+  private readonly applied = new Map<string, string>();
 
   constructor(
     private readonly hosts: Hosts,
     private readonly receiverDevice: string,
   ) {
+    this.router = new RouterLink(hosts.router);
     for (const [what, , argv] of this.endCommands({})) this.applied.set(what, argv.join(" "));
   }
 
   async configure(settings: Levels, plan: LinkPlan): Promise<LiveLink> {
-    const { router } = this.hosts;
-    const previous = this.emulator;
-    this.emulator = undefined;
-    await previous?.[Symbol.asyncDispose]();
-
     for (const { end, name, value } of tcpSettings(settings)) {
       await this.apply(
         `${end} ${name}`,
@@ -56,37 +48,12 @@ export class LocalLink {
       const route = `route replace ${RIVAL_ADDRESS} via ${ROUTER_TO_SENDER.address} congctl ${rivalCcOf(settings)}`;
       await this.apply("rivals' route", this.hosts.sender, ["ip", ...route.split(" ")]);
     }
-    await this.apply("firewall", router, ["iptables-restore"], firewall(plan));
-    const steps = stepsOf(plan.link, plan.stretches);
-    const [first] = steps;
-    if (first === undefined) throw new Error("the link has no rate");
-    await shape(router, first.buckets);
-
-    const isNeeded = steps.length > 1 || holdsPackets(plan);
-    const emulator = isNeeded ? await startEmulator(router, plan, steps) : undefined;
-    this.emulator = emulator;
-    const broken = deferred<Error>();
-    void emulator?.ended.then((reason) => {
-      if (this.emulator !== emulator) return;
-      this.failure = reason;
-      broken.resolve(reason);
-    });
-    let startMs = performance.now();
-    return {
-      plan,
-      broken: broken.promise,
-      async start() {
-        await emulator?.start();
-        startMs = performance.now();
-      },
-      elapsedMs: () => performance.now() - startMs,
-      report: async () => emulator?.report(),
-    };
+    return this.router.configure(plan);
   }
 
   /** Throws if the emulator ended before it was told to. */
   verify(): void {
-    if (this.failure) throw this.failure;
+    this.router.verify();
   }
 
   /** With no settings, they describe the ends as they were wired. */

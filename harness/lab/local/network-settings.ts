@@ -1,13 +1,13 @@
 import type { Levels } from "../../study/factor.js";
 import { isTunnelled } from "../../tunnel/factors.js";
 import type { End } from "../cpu-limit.js";
+import type { AdministeredHost } from "../host.js";
 import { FEATURES, offloadFactors } from "../offloads.js";
 import { isTcp } from "../protocol.js";
 import type { EndReading, SocketReading } from "../read-back.js";
 import { tcpCcFactor } from "../tcp-cc.js";
 import { TCP_BUFFERS, UDP_GRANTS_PATH } from "../tuning.js";
 import { TUN_DEVICE, TUNNEL_NETWORK } from "../tunnel-network.js";
-import type { LocalHost } from "./local-host.js";
 import { LAB_NETWORK, RIVAL_ADDRESS } from "./wiring.js";
 
 /** From `ss --memory --info --oneline`, where the congestion control is the last bare word before the figures. */
@@ -21,7 +21,7 @@ export function parseSockets(output: string): SocketReading[] {
   );
 }
 
-async function readSockets(host: LocalHost, settings: Levels): Promise<EndReading> {
+async function readSockets(host: AdministeredHost, settings: Levels): Promise<EndReading> {
   const network = isTunnelled(settings) ? TUNNEL_NETWORK : LAB_NETWORK;
   const kind = isTcp(settings.protocol) ? ["--tcp", "--info"] : ["--udp"];
   const flags = ["--memory", "--numeric", "--oneline", "--no-header"];
@@ -30,7 +30,7 @@ async function readSockets(host: LocalHost, settings: Levels): Promise<EndReadin
   return { sockets: parseSockets(output) };
 }
 
-async function readOffloads(host: LocalHost, device: string): Promise<EndReading> {
+async function readOffloads(host: AdministeredHost, device: string): Promise<EndReading> {
   const features = await host.administer(["ethtool", "--show-features", device]);
   const link = await host.administer(["ip", "-json", "-details", "link", "show", device]);
   const states = Object.values(FEATURES)
@@ -41,26 +41,26 @@ async function readOffloads(host: LocalHost, device: string): Promise<EndReading
   return { features: Object.fromEntries(states), groMaxBytes: details?.gro_max_size ?? 65_536 };
 }
 
-async function readTcpLimit(host: LocalHost, sysctl: string): Promise<EndReading> {
+async function readTcpLimit(host: AdministeredHost, sysctl: string): Promise<EndReading> {
   return {
     tcpMostBytes: Number((await host.administer(["sysctl", "--values", sysctl])).trim().split(/\s+/)[2]),
   };
 }
 
-async function readRoute(host: LocalHost, settings: Levels): Promise<EndReading> {
+async function readRoute(host: AdministeredHost, settings: Levels): Promise<EndReading> {
   const which = isTunnelled(settings) ? ["dev", TUN_DEVICE] : ["default"];
   const route = await host.administer(["ip", "route", "show", ...which]);
   return { routeCongestionControl: /congctl (\S+)/.exec(route)?.[1] };
 }
 
-async function readUdpGrants(host: LocalHost): Promise<EndReading> {
+async function readUdpGrants(host: AdministeredHost): Promise<EndReading> {
   const sizes = (await host.readFile(UDP_GRANTS_PATH))?.match(/\d+/g) ?? [];
   return { udpGrantedBytes: [...new Set(sizes)].map(Number) };
 }
 
 /** Asks an end's kernel about those of the cell's factors that bear on it. */
 export async function readNetworkSettings(
-  host: LocalHost,
+  host: AdministeredHost,
   end: End,
   device: string,
   settings: Levels,

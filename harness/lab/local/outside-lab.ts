@@ -1,30 +1,19 @@
 import { MachineError, messageOf } from "../../errors.js";
 import { makeCacheFolder } from "../../toolbox/cache.js";
 import { splitCores, usableCores } from "../cores.js";
-import type { Host } from "../host.js";
 import type { Lab } from "../lab.js";
+import { noHost } from "../no-host.js";
 import { pinProcess } from "./local-cpus.js";
 import { LocalHost } from "./local-host.js";
 import { readMachineLoad } from "./machine-load.js";
 import { createNamespaces } from "./namespaces.js";
+import { liveLink } from "./router-link.js";
+
+const OUTSIDE = "the server and the way to it are outside the lab";
 
 function outOfReach(): never {
-  throw new Error("the server and the way to it are outside the lab");
+  throw new Error(OUTSIDE);
 }
-
-const NO_HOST: Host = {
-  start: outOfReach,
-  writeFile: outOfReach,
-  makeFolder: outOfReach,
-  readFile: outOfReach,
-  listFolder: outOfReach,
-  holdFile: outOfReach,
-  readNetworkCounters: outOfReach,
-  connect: outOfReach,
-  recordCpu: outOfReach,
-  settle: async () => true,
-  reset: async () => {},
-};
 
 /** A receiver alone, on this machine's own network. It changes no setting of that. */
 export async function openOutsideLab(): Promise<Lab> {
@@ -40,7 +29,7 @@ export async function openOutsideLab(): Promise<Lab> {
   const receiver = new LocalHost(namespaces, ramdisk, cores);
   await pinProcess(process.pid, cores.harness);
   return {
-    sender: NO_HOST,
+    sender: noHost(OUTSIDE),
     receiver,
     get receiverAddress() {
       return outOfReach();
@@ -54,18 +43,7 @@ export async function openOutsideLab(): Promise<Lab> {
     cores: { ...cores, sender: [], link: [] },
     fidelityNotes,
     origins: async () => [],
-    async configure(_settings, plan) {
-      let startMs = performance.now();
-      return {
-        plan,
-        broken: new Promise(() => {}),
-        async start() {
-          startMs = performance.now();
-        },
-        elapsedMs: () => performance.now() - startMs,
-        report: async () => undefined,
-      };
-    },
+    configure: async (_settings, plan) => liveLink(plan),
     readBack: outOfReach,
     // No link of the lab's carries anything, so progress is what the client saves.
     wireCounters: async () => ({ packets: 0, bytes: 0, drops: 0 }),

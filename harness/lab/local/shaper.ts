@@ -1,8 +1,8 @@
 import type { Bucket } from "../bucket.js";
+import type { AdministeredHost } from "../host.js";
 import type { WireCounters } from "../lab.js";
 import { ETHERNET_HEADER_BYTES } from "../link.js";
 import { deviceCounters } from "../network-counters.js";
-import type { LocalHost } from "./local-host.js";
 import { ROUTER_TO_RECEIVER, ROUTER_TO_SENDER } from "./wiring.js";
 
 const { device } = ROUTER_TO_RECEIVER;
@@ -17,12 +17,15 @@ function commandsFor(port: string, bucket: Bucket | null): string[] {
   return [empty, `qdisc replace dev ${port} root handle 1: tbf ${tbf}`];
 }
 
-export async function shape(router: LocalHost, [down, up]: readonly [Bucket, Bucket | null]): Promise<void> {
+export async function shape(
+  router: AdministeredHost,
+  [down, up]: readonly [Bucket, Bucket | null],
+): Promise<void> {
   const commands = [...commandsFor(device, down), ...commandsFor(ROUTER_TO_SENDER.device, up)];
   await router.administer(["tc", "-batch", "-"], `${commands.join("\n")}\n`);
 }
 
-export async function queueDrops(router: LocalHost): Promise<number> {
+export async function queueDrops(router: AdministeredHost): Promise<number> {
   const output = await router.administer([
     "tc",
     "-json",
@@ -38,7 +41,7 @@ export async function queueDrops(router: LocalHost): Promise<number> {
   return queue.drops;
 }
 
-export async function wireCounters(router: LocalHost): Promise<WireCounters> {
+export async function wireCounters(router: AdministeredHost): Promise<WireCounters> {
   const counters = deviceCounters(await router.readNetworkCounters("dev"))[device];
   if (counters === undefined) throw new Error("the link is gone");
   const { sentPackets: packets, sentBytes, sendDrops: drops } = counters;

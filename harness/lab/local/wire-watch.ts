@@ -1,11 +1,11 @@
 import { lineReader } from "../../process.js";
 import { baseLayer } from "../../toolbox/layer.js";
+import type { AdministeredHost } from "../host.js";
 import type { WireWatch } from "../lab.js";
-import type { LocalHost } from "./local-host.js";
 import { RIVAL_ADDRESS } from "./wiring.js";
 
 export async function watchWire(
-  host: LocalHost,
+  host: AdministeredHost,
   expected: "tcp" | "udp",
   device?: string,
 ): Promise<WireWatch> {
