@@ -28,9 +28,10 @@ describe("the cache", () => {
   it("keeps the content of two machines apart, and is emptied of both", () => {
     const home = scratchCache();
     for (const host of ["node1", "node2"]) {
-      vi.mocked(hostname).mockReturnValueOnce(host);
+      vi.mocked(hostname).mockReturnValue(host);
       makeCacheFolder("content");
     }
+    vi.mocked(hostname).mockReset();
     expect(readdirSync(home)).toHaveLength(2);
     emptyCache();
     expect(readdirSync(home)).toEqual([]);
