@@ -6,6 +6,7 @@ import { schemaOf } from "../harness/trial/catalog.js";
 import { catalogs } from "./catalog.js";
 import type { CalibrateFlags } from "./commands/calibrate.js";
 import type { CaptureFlags } from "./commands/capture.js";
+import type { SetupFlags } from "./commands/setup.js";
 import { addHeaderFlag, type HeaderFlag, withHeaders } from "./header-flag.js";
 import { addInquiryCommands } from "./inquiry-program.js";
 import { addNotebooksCommand } from "./notebooks-program.js";
@@ -120,8 +121,14 @@ export function createProgram(): Command {
     .description("build the toolbox now, rather than when a study first needs it")
     .argument("[programs...]", "clients and servers; by default what `study first-look` needs")
     .option("--all", "every client and server, in every build, and what --capture and --profile need")
+    .option(
+      "--export <file>",
+      "then freeze the toolbox in a .tar.gz: the named programs, or all that is built",
+    )
+    .option("--import <file>", "take the toolbox from such a file, with no network")
+    .option("--replace", "let --import discard the cache's own builds of the same layers")
     .option("--json", JSON_HELP)
-    .action(async (names: string[], flags: JsonFlag & { all?: boolean }) =>
+    .action(async (names: string[], flags: SetupFlags) =>
       (await import("./commands/setup.js")).setupCommand(names, flags),
     );
 
