@@ -1,5 +1,4 @@
 import { createReadStream, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
@@ -7,7 +6,7 @@ import { ExplainedError, InputError, MachineError, messageOf } from "../../error
 import { outputOf, spawnLocal } from "../../process.js";
 import type { Progress } from "../../progress.js";
 import { roughBytes } from "../../rough.js";
-import { cacheHome, cachePath, freeDiskBytes, makeCacheFolder } from "../cache.js";
+import { cacheHome, cachePath, freeDiskBytes, makeCacheFolder, ownName, settle } from "../cache.js";
 import { type Layer, layerPath } from "../layer.js";
 import { withTar } from "./gnu-tar.js";
 import { CHUNK_BYTES, damaged, type Inspected, inspectArchive } from "./inspect.js";
@@ -89,8 +88,7 @@ async function install(
   wanted: Imported["layers"],
   signal: AbortSignal,
 ): Promise<void> {
-  // The lock is this machine's, and the nodes of a cluster may share a cache.
-  const folder = join(makeCacheFolder("layers"), `importing-${hostname()}`);
+  const folder = join(makeCacheFolder("layers"), ownName("importing"));
   const discard = (): void => rmSync(folder, { recursive: true, force: true });
   try {
     discard();
@@ -104,7 +102,7 @@ async function install(
     signal.throwIfAborted();
     for (const layer of wanted) {
       if (layer.fate === "replaced") renameSync(placeOf(layer), join(folder, `old.${layer.folder}`));
-      renameSync(join(folder, layer.folder), placeOf(layer));
+      settle(join(folder, layer.folder), placeOf(layer));
     }
   } catch (error) {
     signal.throwIfAborted();
