@@ -1,4 +1,13 @@
-import type { Browser, ConnectionTransport, Page } from "puppeteer-core";
+import type { Browser, ConnectionTransport, ConnectOptions, Page } from "puppeteer-core";
+
+export const UNOBTRUSIVE: ConnectOptions = {
+  defaultViewport: null,
+  // Watching the network makes a browser copy every body, on the very core that is being measured.
+  networkEnabled: false,
+  issuesEnabled: false,
+  // Being slow is a result. The trial has its own watch for stalls.
+  protocolTimeout: 0,
+};
 
 /** Attaches Puppeteer to a browser that a host started, and gives the page that it opened with. */
 export async function attach(
@@ -6,16 +15,7 @@ export async function attach(
   protocol: "cdp" | "webDriverBiDi",
 ): Promise<{ browser: Browser; page: Page }> {
   const { connect } = await import("puppeteer-core");
-  const browser = await connect({
-    transport,
-    protocol,
-    defaultViewport: null,
-    // Watching the network makes a browser copy every body, on the very core that is being measured.
-    networkEnabled: false,
-    issuesEnabled: false,
-    // Being slow is a result. The trial has its own watch for stalls.
-    protocolTimeout: 0,
-  });
+  const browser = await connect({ ...UNOBTRUSIVE, transport, protocol });
   const [first] = await browser.pages();
   return { browser, page: first ?? (await browser.newPage()) };
 }

@@ -7,7 +7,7 @@ import type { Factor, FactorFamily, Levels } from "../study/factor.js";
 import type { Distribution, Metric, Series } from "../study/metric.js";
 import type { Across } from "../study/study.js";
 import type { Layer } from "../toolbox/layer.js";
-import type { Client } from "./client.js";
+import type { Client, PageOptions } from "./client.js";
 import type { Exchange, TrialContext } from "./plugin.js";
 import type { Reading } from "./reading.js";
 import type { Replay, RunningServer, Served, Server, Serving } from "./server.js";
@@ -88,6 +88,8 @@ export interface Workload {
   serving?(settings: Levels): Serving;
   /** Whether the client is the sender. By default, where the server takes uploads. */
   clientSends?(settings: Levels): boolean;
+  /** What it will open its page with, for a browser that has to be started so beforehand. */
+  pageOptions?(settings: Levels): PageOptions;
   /** The least time that its transfer can take. */
   estimateMs(settings: Levels): number;
   /** How many it needs, or which. */

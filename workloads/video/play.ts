@@ -3,7 +3,7 @@ import { protocolName } from "../../harness/lab/protocol.js";
 import { isFair } from "../../harness/lab/tuning.js";
 import { packagePath } from "../../harness/package-root.js";
 import { type Levels, settingOf } from "../../harness/study/factor.js";
-import type { Client } from "../../harness/trial/client.js";
+import type { Client, PageOptions } from "../../harness/trial/client.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import type { Transfer } from "../../harness/trial/workload.js";
 import { accountOf } from "./account.js";
@@ -50,6 +50,10 @@ function loopOf(settings: Levels): PlayerOptions["loop"] {
     : { lengthS: loopS(settingOf(settings, chunkFactor)), timescale: TIMESCALE };
 }
 
+export function pageOptionsOf(settings: Levels): PageOptions {
+  return { largeMediaQuota: isFair(settings) };
+}
+
 export async function preparePlayback(
   trial: TrialContext,
   client: Client,
@@ -60,7 +64,7 @@ export async function preparePlayback(
   const presentation = presentationOf(settings, contentFolder);
   const baseUrl = `https://${trial.origins[0]?.hostname}/${folderName(settings)}/`;
   const [page, choose] = await Promise.all([
-    client.openPage(trial, { largeMediaQuota: isFair(settings) }),
+    client.openPage(trial, pageOptionsOf(settings)),
     chooserOf(trial),
   ]);
   const options: PlayerOptions = {

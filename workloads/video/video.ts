@@ -12,7 +12,7 @@ import { ffmpegLayer } from "./ladder/encode.js";
 import { chunkFactor, ladderFactor, resolutionFactor, sourceFactor } from "./ladder/factors.js";
 import { readVideo, videoMetrics } from "./metrics.js";
 import { manifestFactor, ownContent } from "./own-content.js";
-import { preparePlayback } from "./play.js";
+import { pageOptionsOf, preparePlayback } from "./play.js";
 import { videoFile } from "./record.js";
 import { abrFactor, cushionFactor, historyFactor, paramFamily, reservoirFactor } from "./rules/factors.js";
 import { playbackOverTime } from "./series.js";
@@ -48,6 +48,7 @@ export const video: Workload = {
   },
   estimateMs: (settings) => playbackS(settings) * 1000,
   origins: () => 1,
+  pageOptions: pageOptionsOf,
   layers: (settings) => (manifestOf(settings) ? [] : [ffmpegLayer]),
   contentBytes,
   makeContent,

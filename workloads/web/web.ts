@@ -7,7 +7,7 @@ import type { Workload } from "../../harness/trial/workload.js";
 import { BUILT_IN_SITES } from "./built-in/sites.js";
 import { contentBytes, makeContent, roughBytesOf, stagedSite } from "./content.js";
 import { connectionsFactor, discoveryFactor, visitFactor } from "./factors.js";
-import { prepareLoad } from "./load/load.js";
+import { pageOptionsOf, prepareLoad } from "./load/load.js";
 import { readLoad, waterfallOf, webMetrics } from "./metrics.js";
 import { loadFile, SCREENSHOT_NAME } from "./record.js";
 import { datedAt } from "./replay/routes.js";
@@ -115,6 +115,7 @@ export const web: Workload = {
     warmFiles(trial, folder, [
       ...new Set(stagedSite(trial.settings, folder).routes.flatMap(({ path }) => path ?? [])),
     ]),
+  pageOptions: pageOptionsOf,
   prepare: prepareLoad,
   read(evidence) {
     const saved = loadFile.read(evidence);

@@ -1,7 +1,7 @@
 import type { ScreenshotOptions } from "puppeteer-core";
 import { protocolFactor } from "../../../harness/lab/protocol.js";
-import { settingOf } from "../../../harness/study/factor.js";
-import type { Client } from "../../../harness/trial/client.js";
+import { type Levels, settingOf } from "../../../harness/study/factor.js";
+import type { Client, PageOptions } from "../../../harness/trial/client.js";
 import type { TrialContext } from "../../../harness/trial/plugin.js";
 import { logWith } from "../../../harness/trial/server-log.js";
 import type { Transfer } from "../../../harness/trial/workload.js";
@@ -39,6 +39,10 @@ function timesSince(
   };
 }
 
+export function pageOptionsOf(settings: Levels): PageOptions {
+  return { discovers: settingOf(settings, discoveryFactor) === "alt-svc", sharesProcess: true };
+}
+
 export async function prepareLoad(
   trial: TrialContext,
   client: Client,
@@ -48,8 +52,8 @@ export async function prepareLoad(
   if (client.openPage === undefined) throw new Error(`${client.name} cannot open a page`);
   const { url, recordedAtMs, routes } = stagedSite(settings, contentFolder);
   const origins = new Set(routes.map((route) => new URL(route.url).origin));
-  const discovers = settingOf(settings, discoveryFactor) === "alt-svc";
-  const page = await client.openPage(trial, { discovers, sharesProcess: true });
+  const options = pageOptionsOf(settings);
+  const page = await client.openPage(trial, options);
   page.on("error", trial.fail);
   page.on(
     "dialog",
@@ -112,7 +116,7 @@ export async function prepareLoad(
       evidence.setBytes(SCREENSHOT_NAME, await page.screenshot(screenshotOptions(client.hasDevTools)));
       if (own === undefined || own.state === "missing")
         throw new Error(`the load ended at ${milestones.url}, which is not in the mirror`);
-      const isMixed = discovers && settingOf(settings, protocolFactor) === "h3";
+      const isMixed = options.discovers && settingOf(settings, protocolFactor) === "h3";
       return { ...account, ...(isMixed && { otherProtocol: "h2" }) };
     },
   };
