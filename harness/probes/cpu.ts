@@ -27,6 +27,7 @@ export interface CpuEvidence {
 type ReceiverEvidence = Omit<CpuEvidence, "sender">;
 
 const receiverFile = evidenceFile<ReceiverEvidence>("cpu.json");
+const senderFile = evidenceFile<Pick<CpuEvidence, "sender">>("cpu.json");
 export const cpuFile = evidenceFile<CpuEvidence>("cpu.json");
 
 function among(pids: readonly number[]): (pid: string) => boolean {
@@ -126,23 +127,23 @@ function signsOf(
   return { cpu: { receiverMs: 1000 * receiverCpuS, senderMs: sender.totalNs / 1e6, networkMs } };
 }
 
-function readCpu(saved: CpuEvidence, span: Span): Reading {
-  const senderUsage = usageOf(saved.sender);
-  const fromDisk = senderUsage.diskReadBytes > Math.max(DISK_NOISE_BYTES, DISK_SHARE * span.bodyBytes);
-  const receiver = receiverValues(saved, span);
+function readSender(usage: CpuUsage, span: Span): Reading {
+  const fromDisk = usage.diskReadBytes > Math.max(DISK_NOISE_BYTES, DISK_SHARE * span.bodyBytes);
   return {
-    signs: signsOf(saved, receiver, senderUsage, span),
-    values: {
-      ...receiver,
-      ...valuesOf("sender", senderUsage, span),
-      senderPeakMemoryBytes: senderUsage.peakMemoryBytes,
-    },
+    values: { ...valuesOf("sender", usage, span), senderPeakMemoryBytes: usage.peakMemoryBytes },
     warnings: fromDisk
       ? [
           "The server read its content from disk, which may have set the pace. Free some memory or use a smaller size.",
         ]
       : [],
   };
+}
+
+function readCpu(saved: CpuEvidence, span: Span): Reading {
+  const senderUsage = usageOf(saved.sender);
+  const receiver = receiverValues(saved, span);
+  const { values, warnings } = readSender(senderUsage, span);
+  return { signs: signsOf(saved, receiver, senderUsage, span), values: { ...receiver, ...values }, warnings };
 }
 
 function loadOverTime(line: string, recording: CpuRecording, pids?: readonly number[]): Series {
@@ -221,5 +222,27 @@ export const receiverCpuProbe: Probe = {
   series(evidence, span) {
     const saved = receiverFile.read(evidence);
     return saved ? [loadOverTime("receiver", duringTransfer(saved, span).receiver)] : [];
+  },
+};
+
+/** For a receiver that has no host. */
+export const senderCpuProbe: Probe = {
+  name: "CPU",
+  shareable: ["cpu.json"],
+  metrics: cpuMetrics.filter(({ name }) => name.startsWith("sender")),
+  async watch({ sender, sampleIntervalMs, evidence }) {
+    const recorder = sender.recordCpu("sender", sampleIntervalMs);
+    return {
+      open: () => recorder.open(),
+      close: async () => senderFile.save(evidence, { sender: compacted(await recorder.close()) }),
+    };
+  },
+  read(evidence, span) {
+    const saved = senderFile.read(evidence);
+    return saved && readSender(usageOf(saved.sender), span);
+  },
+  series(evidence) {
+    const saved = senderFile.read(evidence);
+    return saved ? [loadOverTime("sender", saved.sender)] : [];
   },
 };
