@@ -132,6 +132,7 @@ export function schemaOf(catalog: Catalog): Schema {
     defaultCompare: workload.isBareTcp ? viaFactor.name : protocolFactor.name,
     factors,
     ...(variant && { variant: { key: variant.key, schema: schemaOf(variant.catalog) } }),
+    ...(venue?.whyNoExtraTrials && { whyNoExtraTrials: venue.whyNoExtraTrials }),
     ...(catalog.isOutside && {
       whyNoExtraTrials: "that needs the lab, and this study's server is outside it",
     }),

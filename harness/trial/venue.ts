@@ -23,6 +23,8 @@ export interface Venue {
   readonly layers: readonly Layer[];
   /** For factors whose usual default it cannot give. */
   readonly defaults?: Levels;
+  /** Set where `--capture` and the like cannot be had. */
+  readonly whyNoExtraTrials?: string;
   /** The plug-ins as they are there: other clients, say, or fewer probes. */
   adapt?(catalog: Catalog): Catalog;
   unsupported(settings: Levels, catalog: Catalog): string | undefined;
