@@ -28,7 +28,8 @@ export interface Python {
 }
 
 function pythonIn(venv: string): Python {
-  const { PYTHONHOME: _home, ...inherited } = process.env;
+  // Containers often forbid bytecode, and every kernel would then compile pandas and matplotlib anew.
+  const { PYTHONHOME: _home, PYTHONDONTWRITEBYTECODE: _noBytecode, ...inherited } = process.env;
   const env = {
     ...inherited,
     PATH: [join(venv, "bin"), process.env.PATH].join(delimiter),
