@@ -5,7 +5,7 @@ function files(...names: string[]): string[] {
   return names.map((name) => `test/${name}.test.ts`);
 }
 
-/** These measure nothing and wait for no deadline, so that they can share the cores. */
+/** These measure nothing and wait for no deadline, so that they can share the cores. Their labs take turns. */
 const COMMANDS = files(
   "bad-input",
   "report-matrix-page",
@@ -14,7 +14,7 @@ const COMMANDS = files(
   "stored-runs",
   "trace-commands",
 );
-const SLOW_COMMANDS = files("notebooks", "published-run");
+const SLOW_COMMANDS = files("install", "notebooks", "own-builds", "published-run");
 
 /** Every workload from end to end, and the lab under them. */
 const END_TO_END = files(

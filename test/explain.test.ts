@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { download, newFolder, quicgap, readJson, study } from "./quicgap.fixture.js";
+import { download, quicgap, readJson, study } from "./quicgap.fixture.js";
 
 test("explain finds nginx's stream buffer, cures it, and leaves runs that open", async () => {
   const { dir, stdout } = await study(0, "explain --link 20mbit --rtt 80ms --size 2MB --max-time 1s");
@@ -47,27 +47,4 @@ test("a process that takes the lab's cores is named, and the trial gets a warnin
   expect(readJson(dir, "raw", trials[0].id, "bounds.json").strangers.map(([name]) => name)).toContain(
     "sha256sum",
   );
-});
-
-test.each([
-  ["explain --link 100mbit,1gbit", /differ in "link"/],
-  ["explain --protocol h3,h3", /each protocol once/],
-  ["explain --rounds 2", /an interval needs 3/],
-  ["explain --rtt 1ms --jitter 5ms", /a jitter of 5 ms needs/],
-  ["knee --set link=1gbit", /--from and --to/],
-  ["knee --from 2gbit --to 1gbit", /"1gbit" is not above --from/],
-  ["knee --from fast", /--from: "fast"/],
-  ["knee --behind 0%", /--behind: "0%"/],
-  ["knee --protocol h3", /compares two protocols/],
-])("%s is refused", async (words, message) => {
-  expect(await quicgap(words)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
-});
-
-test("a folder that holds anything is left alone", async () => {
-  const dir = newFolder();
-  writeFileSync(join(dir, "explain.json"), "mine");
-  expect(await quicgap("explain --out", dir)).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(/not empty/),
-  });
 });

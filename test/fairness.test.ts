@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { processTree } from "../bench/process-tree.js";
-import { download, newFolder, quicgap, readJson, start, trialsIn, until } from "./quicgap.fixture.js";
+import { download, newFolder, readJson, start, trialsIn, until } from "./quicgap.fixture.js";
 
 const LINK = "--link 20mbit --rtt 10ms --rounds 1";
 
@@ -48,15 +48,4 @@ test("a rival that dies fails its trial", async () => {
   expect(trialsIn(dir)).toMatchObject([
     { status: "failed", error: expect.stringContaining("rival 1 ended too early") },
   ]);
-});
-
-test.each([
-  ["--rivals 1 --size 1MB", "rivals need a --duration"],
-  ["--rivals 1 --size 1MB --direction up", "not with uploads"],
-  ["--rivals 1 --duration 1s --rival-cc nosuch", "this kernel's TCP has no nosuch"],
-  ["--duration 1s --metric sharePercent", "sharePercent is measured only with --rivals"],
-])("%s is refused with the reason", async (flags, reason) => {
-  const { status, stderr } = await quicgap(`download ${flags} --dry-run`);
-  expect(status).toBe(2);
-  expect(stderr).toContain(reason);
 });

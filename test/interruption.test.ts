@@ -2,30 +2,9 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { allProcesses, strangersOn } from "../bench/process-tree.js";
-import {
-  duringTransfer,
-  newFolder,
-  quicgap,
-  readJson,
-  start,
-  trialsIn,
-  until,
-  withoutRoot,
-} from "./quicgap.fixture.js";
-
-/** Four trials of about a second. It is caught in the second one's transfer. */
-async function caughtMidway(flags = "", dir = join(newFolder(), "run")) {
-  const run = start(`download --size 2MB --link 16mbit --rounds 2 ${flags}--out`, dir);
-  await until(() => trialsIn(dir).length === 1);
-  return { run, dir, tree: await duringTransfer(run) };
-}
-
-async function expectNothingLeft(tree) {
-  const survivors = () =>
-    allProcesses().filter(({ pid, name }) => tree.some((was) => was.pid === pid && was.name === name));
-  await expect.poll(survivors, { timeout: 10_000 }).toEqual([]);
-}
+import { strangersOn } from "../bench/process-tree.js";
+import { caughtMidway, expectFailedAlone, expectNothingLeft, named, titled } from "./interruption.fixture.js";
+import { newFolder, quicgap, readJson, trialsIn, withoutRoot } from "./quicgap.fixture.js";
 
 async function expectResumeCompletes(dir) {
   const before = readFileSync(join(dir, "trials.jsonl"), "utf8");
@@ -38,9 +17,6 @@ async function expectResumeCompletes(dir) {
   );
   expect(readJson(dir, "summary.json").trials).toEqual({ ok: 4, failed: 0, pending: 0 });
 }
-
-const named = (name) => (tree) => tree.find((process) => process.name === name);
-const titled = (text) => (tree) => tree.findLast(({ command }) => command.includes(text));
 
 test("Ctrl-C keeps the finished trials, blames no client, and says how to go on", async () => {
   const { run, dir, tree } = await caughtMidway();
@@ -66,31 +42,18 @@ test.each([
 });
 
 test.each([
-  ["the client", named("curl"), "", /curl was killed/],
+  ["the client", named("curl"), /curl was killed/],
   [
     "the client's container",
     (tree) => tree.find(({ name, command }) => name === "nsenter" && command.includes(" curl ")),
-    "",
     /curl was killed/,
   ],
-  ["the server", titled("nginx: master"), "", /nginx was killed|curl failed/],
-  ["the sink", named("quicgap-sink"), "", /sink was killed/],
-  [
-    "a browser's network service",
-    titled("network.mojom.NetworkService"),
-    "--client chromium ",
-    /chromium|nginx/,
-  ],
-])("SIGKILL of %s fails that trial alone", async (_what, pick, flags, error) => {
-  const { run, dir, tree } = await caughtMidway(flags);
-  process.kill(pick(tree).pid, "SIGKILL");
-  expect((await run.done).status).toBe(1);
-  await expectNothingLeft(tree);
-  const trials = trialsIn(dir);
-  expect(trials.map(({ status }) => status)).toEqual(["ok", "failed", "ok", "ok"]);
-  expect(trials[1].error).toMatch(error);
-  await quicgap("resume", dir);
-  expect(trialsIn(dir)).toEqual(trials);
+  ["the server", titled("nginx: master"), /nginx was killed|curl failed/],
+  ["the sink", named("quicgap-sink"), /sink was killed/],
+])("SIGKILL of %s fails that trial alone", async (_what, pick, error) => {
+  const caught = await caughtMidway();
+  process.kill(pick(caught.tree).pid, "SIGKILL");
+  await expectFailedAlone(caught, error);
 });
 
 test("SIGKILL of a probe costs its own metrics and nothing else", async () => {
@@ -103,26 +66,13 @@ test("SIGKILL of a probe costs its own metrics and nothing else", async () => {
   expect(absent.receiverCpuS).toMatch(/SIGKILL/);
 });
 
-test("a hung client fails its own trial, and the run goes on", async () => {
-  const { run, dir, tree } = await caughtMidway();
-  process.kill(named("curl")(tree).pid, "SIGSTOP");
-  expect((await run.done).status).toBe(1);
-  await expectNothingLeft(tree);
-  expect(trialsIn(dir).map(({ error }) => error)).toEqual([
-    null,
-    "curl made no progress for 30 s",
-    null,
-    null,
-  ]);
-});
-
 test.skipIf(withoutRoot)(
   "a full disk stops the run, and resume completes it once there is room",
   async () => {
     const disk = newFolder();
     execFileSync("mount", ["-t", "tmpfs", "-o", "size=4m", "small", disk]);
     onTestFinished(() => void execFileSync("umount", [disk]));
-    const { run, dir, tree } = await caughtMidway("", join(disk, "run"));
+    const { run, dir, tree } = await caughtMidway({ dir: join(disk, "run") });
     const { bavail, bsize } = statfsSync(disk);
     writeFileSync(join(disk, "filler"), Buffer.alloc(bavail * bsize));
     expect(await run.done).toMatchObject({ status: 3, stderr: expect.stringContaining("the disk is full") });

@@ -103,17 +103,6 @@ test("a slow uplink delays the handshake by its packets' time", async () => {
   expect(metrics.durationMs).toBeGreaterThan((1200 * 8) / 50);
 });
 
-test("an outage longer than the limit for a stall delays a trial and does not fail it", async () => {
-  const path = traceFile("time (s),rate (Mbit/s),rtt (ms)\n0,8,40\n1,0,40\n36,8,40\n100,8,40\n");
-  const [{ metrics }] = (
-    await download("--protocol h2 --size 1.5MB --trace-offset 0s --rounds 1 --link", path)
-  ).trials;
-  // A megabyte a second on each side of 35 s without any.
-  expect(metrics.durationMs).toBeGreaterThan(36_500);
-  expect(metrics.durationMs).toBeLessThan(39_000);
-  expect(metrics.handshakeMs).toBeGreaterThan(80);
-});
-
 test("a folder of traces gives one pooled comparison, and resumes without the originals", async () => {
   const folder = join(newFolder(), "walks");
   mkdirSync(folder);

@@ -79,14 +79,3 @@ test("a fixed rate is never exceeded, and its extra trials have keys and a qlog"
   expect(overQuic("capture").metrics.packetsPerAck).toBeGreaterThan(0);
   expect(readdirSync(join(run.dir, "raw", overQuic("qlog").id))).toContain("qlog-client-1.sqlog");
 });
-
-test.each([
-  ["--connections 0", "connections goes from 1 to 10000"],
-  ["--rate 5mbit", "is not a plain number"],
-  ["--handshake resume", "resumed"],
-  ["--connections 10 --requests 5", "more connections than requests"],
-])("%s is bad input", async (words, cause) => {
-  const { status, stderr } = await quicgap(`requests --dry-run ${words}`);
-  expect(status).toBe(2);
-  expect(stderr).toContain(cause);
-});

@@ -21,7 +21,6 @@ describe("clients of the user's", () => {
     wrong: `${FETCH}; rm "$DOWNLOADS"/*; head -c 1000000 /dev/zero >"$DOWNLOADS/other"`,
     more: `${FETCH}; echo extra >"$DOWNLOADS/log"`,
     leaves: `setsid sleep 600 & ${FETCH}; echo going now`,
-    hangs: "echo waiting for ever; sleep 600",
     declines: "no-such-program",
   };
   let run: Awaited<ReturnType<typeof study>>;
@@ -77,7 +76,6 @@ describe("clients of the user's", () => {
     ["wrong", /saved wrong bytes: from offset 0 /],
     ["more", /saved 1000006 bytes instead of 1000000/],
     ["leaves", /left processes behind: sleep; .* last said: going now$/],
-    ["hangs", /made no progress for 30 s; .* last said: waiting for ever$/],
     ["empty", /^cannot read empty\/run-client.sh: there is no such file$/],
     ["unbuilt", /^unbuilt\/setup-env.sh ended with status 1: no compiler$/],
   ])("%s fails its own cell", (name, error) => {

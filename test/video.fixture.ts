@@ -1,14 +1,20 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect } from "vitest";
 import { outputOf, spawnLocal } from "../harness/process.js";
 import { enterLayer } from "../harness/toolbox/container.js";
 import { ffmpegLayer } from "../workloads/video/ladder/encode.js";
-import { study } from "./quicgap.fixture.js";
+import { newFolder, study } from "./quicgap.fixture.js";
 
 /** A short, light video, for tests in which its size does not matter. */
 export const LIGHT = "--ladder 1+2+4mbit --chunk 1s --duration 3s --protocol h3";
+
+export function saved(name, text) {
+  const folder = newFolder();
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
 
 /** One round of a study that has to succeed, with each trial confirmed and its chunks beside it. */
 export async function video(words, ...more) {
