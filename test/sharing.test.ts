@@ -114,6 +114,18 @@ describe.concurrent("report --bundle and --markdown", () => {
     expect(execFileSync("tar", ["tvzf", bundle.archive], { encoding: "utf8" })).toMatch(/^(\S+ 0\/0 .*\n)+$/);
   });
 
+  test("a bundle keeps how busy other programs were, and not their names", async () => {
+    const dir = copyOf("format-1-tunnel");
+    const [whole, torn] = trialsIn(dir).map(({ id }) => join("raw", id, "bounds.json"));
+    const bounds = { ...readJson(dir, whole), strangers: [["hunter2", 960]] };
+    writeFileSync(join(dir, whole), `${JSON.stringify(bounds)}\n`);
+    writeFileSync(join(dir, torn), JSON.stringify(bounds).slice(0, -4));
+
+    const bundle = await bundled(dir);
+    expect(gunzipSync(readFileSync(bundle.archive)).toString()).not.toContain("hunter2");
+    expect(readJson(bundle.dir, whole)).toEqual({ ...bounds, strangers: [["PROGRAM", 960]] });
+  });
+
   test("a level that holds a path keeps its trials and their evidence", async () => {
     const dir = copyOf("format-1-video");
     const header = readJson(dir, "run.json");

@@ -6,6 +6,7 @@ import { encodingOf } from "../saved-file.js";
 import { studyFileText } from "../study/restate.js";
 import { parseCopyPath } from "../traces/copy-path.js";
 import { fillBudget } from "./budget.js";
+import { withoutOtherPrograms } from "./other-programs.js";
 import { PlainFiles } from "./plain-files.js";
 import { type OpenRun, redactedRun, redactedTrial } from "./redacted-run.js";
 import { type Redact, redactedFile } from "./redaction.js";
@@ -93,7 +94,8 @@ function chosenEvidence(runs: readonly OpenRun[], folder: PlainFiles, budgetByte
   const chosen = fillBudget(stages, budgetBytes, {
     sizeOf: (path) => folder.sizeOf(path),
     contentOf(path) {
-      const text = folder.read(path)?.toString("utf8");
+      const stored = folder.read(path)?.toString("utf8");
+      const text = stored && withoutOtherPrograms(path, stored);
       if (text !== undefined && !SECRET.test(text)) return Buffer.from(redactedFile(path, text, redact));
       allowed.delete(path);
       return undefined;
