@@ -9,6 +9,7 @@ import { InputError } from "../harness/errors.js";
 import { RUN_FILES } from "../harness/results/files.js";
 import { compactSummary } from "../harness/results/summary-file.js";
 import { roughBytes } from "../harness/rough.js";
+import { at } from "../harness/study/draft.js";
 import { parseBytes } from "../harness/study/units.js";
 import { printResult } from "./output.js";
 import { shownPath, userPath } from "./paths.js";
@@ -16,14 +17,7 @@ import { DEFAULT_EVIDENCE, type ReportFlags } from "./report-program.js";
 import { openResults, type Results } from "./stored-results.js";
 
 function budgetOf(text: string): number {
-  if (/^(none|0[a-z]*)$/i.test(text)) return 0;
-  try {
-    return parseBytes(text);
-  } catch (error) {
-    throw error instanceof InputError
-      ? new InputError(`--evidence: ${error.message}`, ...error.hints)
-      : error;
-  }
+  return /^(none|0[a-z]*)$/i.test(text) ? 0 : at({ where: "--evidence" }, () => parseBytes(text));
 }
 
 /** Its summaries and reports are written anew from what it holds, so they can tell no more than that. */

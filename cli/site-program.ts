@@ -13,11 +13,12 @@ export function addSiteCommands(program: Command, jsonHelp: string): void {
 
   site
     .command("add")
+    .alias("import")
     .description("mirror a site with all its origins, and keep it under a name that --site takes")
     .argument("<source>", "a URL, a FILE.har, a folder of files, or a LIST.txt with one of those a line")
     .option("--name <name>", "what to call it (default: the host, or the name of the file or folder)")
     .option("--force", "replace a site of the same name")
-    .option("--timeout <time>", "for each visit to a URL", "30s")
+    .option("--timeout <duration>", "for each visit to a URL", "30s")
     .option("--insecure", "accept any certificate, for a site that has its own")
     .action(async (source: string, flags: AddFlags) =>
       (await import("./commands/site-add.js")).siteAddCommand(source, flags),

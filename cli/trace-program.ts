@@ -59,7 +59,7 @@ export function addTraceCommands(program: Command, jsonHelp: string): void {
       (await import("./commands/trace-plot.js")).tracePlotCommand(source, flags),
     );
 
-  addReadFlags(trace.command("import"))
+  addReadFlags(trace.command("import").alias("add"))
     .description("check a file or a folder of traces, and keep it under a name that --link takes")
     .argument("<file-or-dir>")
     .option("--name <name>", "what to call it (default: the name of the file or folder)")
@@ -83,7 +83,7 @@ export function addTraceCommands(program: Command, jsonHelp: string): void {
     .description("make a synthetic trace from a model fitted to the Lumos5G figures")
     .argument("<kind>", TRACE_KINDS.join(", "))
     .option("--seed <n>", "the same seed gives the same trace", "1")
-    .option("--duration <time>", "whole seconds, up to 500h (default: 800s walking, 250s driving)")
+    .option("--duration <duration>", "whole seconds, up to 500h (default: 800s walking, 250s driving)")
     .option("--out <file>", "where to write the CSV (default: stdout)")
     .option("--force", "replace a file that is not a synthetic trace")
     .action(async (kind: string, flags: SynthFlags) =>

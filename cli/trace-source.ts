@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { InputError } from "../harness/errors.js";
+import { at, placed } from "../harness/study/draft.js";
 import { nearest, unknownName } from "../harness/study/nearest.js";
 import { quoted } from "../harness/study/quoted.js";
 import { labelRate } from "../harness/study/units.js";
@@ -72,10 +73,10 @@ export function sourceNamed(typed: string): TraceSource {
 function readOptionsOf({ traceFormat, traceUnit }: ReadFlags): ReadOptions {
   const format = traceFormat?.toLowerCase();
   if (format !== undefined && !TRACE_FORMATS.includes(format))
-    throw unknownName("trace format", format, TRACE_FORMATS);
+    throw placed({ where: "--trace-format" }, unknownName("trace format", format, TRACE_FORMATS));
   return {
     ...(format !== undefined && { format }),
-    ...(traceUnit !== undefined && { unit: parseTraceUnit(traceUnit) }),
+    ...(traceUnit !== undefined && { unit: at({ where: "--trace-unit" }, () => parseTraceUnit(traceUnit)) }),
   };
 }
 

@@ -63,6 +63,29 @@ test.each([
   ["web --site https://a.test/", /live site.*site add/s],
   ["web --site .", /index\.html/],
   ["web --visit thrid", /"thrid"/],
+  ["explain --link 100mbit,1gbit", /differ in "link"/],
+  ["explain --protocol h3,h3", /each protocol once/],
+  ["explain --rounds 2", /an interval needs 3/],
+  ["explain --rtt 1ms --jitter 5ms", /a jitter of 5 ms needs/],
+  ["knee --set link=1gbit", /--from and --to/],
+  ["knee --from 2gbit --to 1gbit", /"1gbit" is not above --from/],
+  ["knee --from fast", /--from: "fast"/],
+  ["knee --behind 0%", /--behind: "0%"/],
+  ["knee --protocol h3", /compares two protocols/],
+  ["download --rivals 1 --size 1MB", /rivals need a --duration/],
+  ["download --rivals 1 --size 1MB --direction up", /not with uploads/],
+  ["download --rivals 1 --duration 1s --rival-cc nosuch", /this kernel's TCP has no nosuch/],
+  ["download --duration 1s --metric sharePercent", /sharePercent is measured only with --rivals/],
+  ["requests --connections 0", /connections goes from 1 to 10000/],
+  ["requests --rate 5mbit", /is not a plain number/],
+  ["requests --handshake resume", /resumed/],
+  ["requests --connections 10 --requests 5", /more connections than requests/],
+  ["calibrate --duration 5", /^error: --duration: "5" is ambiguous/],
+  ["trace synth 4g-walking --duration 2.5s", /^error: --duration: "2\.5s" is not a whole number of seconds/],
+  ["trace synth 4g-walking --seed x", /^error: --seed: "x" is not a count/],
+  ["trace add walk.csv", /walk\.csv: cannot read the trace: there is no such file/],
+  ["site import . --timeout 5", /^error: --timeout: "5" is ambiguous/],
+  ["capture nowhere.pcap", /"nowhere\.pcap": there is no such file/],
   ["downlod", /downlod.*download/s],
   ["study frist-look", /"frist-look".*first-look/s],
   ["study missing.yaml", /missing\.yaml/],
@@ -103,6 +126,9 @@ test("a folder that holds a run is refused and left as it is", async () => {
   await expectRefusal(["download", "--out", dir], /already holds a run/);
   expect(readFileSync(join(dir, "run.json"))).toEqual(before);
 });
+
+test("explain leaves a folder alone that holds anything", () =>
+  expectRefusal(["explain", "--out", "."], /not empty/, { "explain.json": "mine" }));
 
 test("--dry-run spells a study out and touches nothing", async () => {
   const { status, stdout } = await inEmptyPlace([

@@ -124,9 +124,8 @@ describe("trace synth", () => {
     await json("trace synth 4g-walking --out walk --seed 2");
   });
 
-  it.each(["6g-flying", "4g-walking --duration 0s", "4g-walking --duration 2.5s", "4g-walking --seed x"])(
-    "refuses %s",
-    (words) => refusal(`trace synth ${words}`),
+  it.each(["6g-flying", "4g-walking --duration 0s"])("refuses %s", (words) =>
+    refusal(`trace synth ${words}`),
   );
 });
 

@@ -8,13 +8,12 @@ import { claimMachine, prepareMachine } from "../../harness/machine/prepare.js";
 import { traceRecords } from "../../harness/run/trace-copies.js";
 import { studyFromFlags } from "../../harness/study/from-flags.js";
 import { planStudy } from "../../harness/study/planning.js";
-import { quoted } from "../../harness/study/quoted.js";
-import { parseDurationMs } from "../../harness/study/units.js";
 import { watchForInterruption } from "../interruption.js";
 import { columns, printResult } from "../output.js";
 import { userPath } from "../paths.js";
 import { terminalProgress } from "../terminal-progress.js";
 import { traceReadings } from "../trace-readings.js";
+import { wholeSecondsOf } from "../whole-seconds.js";
 
 export interface CalibrateFlags {
   readonly duration: string;
@@ -23,12 +22,6 @@ export interface CalibrateFlags {
 }
 
 const LONGEST_S = 3600;
-
-function durationSOf(text: string): number {
-  const seconds = parseDurationMs(text) / 1000;
-  if (Number.isInteger(seconds) && seconds >= 1 && seconds <= LONGEST_S) return seconds;
-  throw new InputError(`--duration: ${quoted(text)} is not a whole number of seconds from 1 to ${LONGEST_S}`);
-}
 
 function render(link: string, got: Calibration): string {
   const figure = (value: number): string => String(Number(value.toPrecision(4)));
@@ -73,7 +66,7 @@ export async function calibrateCommand(
   factors: Record<string, string>,
   flags: CalibrateFlags,
 ): Promise<void> {
-  const durationS = durationSOf(flags.duration);
+  const durationS = wholeSecondsOf(flags.duration, 1, LONGEST_S);
   const study = studyFromFlags(linkSchema, {
     factors,
     set: [],

@@ -8,7 +8,7 @@ import { captureLayer, readerPath } from "../../harness/capture/layers.js";
 import { EXIT, InputError, MachineError } from "../../harness/errors.js";
 import { claimMachine, prepareMachine } from "../../harness/machine/prepare.js";
 import { printable } from "../../harness/report/plain-text.js";
-import { causeOf } from "../../harness/results/fresh-folder.js";
+import { readFailureOf } from "../../harness/saved-file.js";
 import { quoted } from "../../harness/study/quoted.js";
 import { isBuilt } from "../../harness/toolbox/layer.js";
 import { watchForInterruption } from "../interruption.js";
@@ -30,7 +30,7 @@ function readablePath(what: string, typed: string): string {
   try {
     accessSync(path, constants.R_OK);
   } catch (error) {
-    throw new InputError(`cannot read the ${what} ${quoted(typed)}: ${causeOf(error)}`);
+    throw new InputError(`cannot read the ${what} ${quoted(typed)}: ${readFailureOf(error)}`);
   }
   if (statSync(path).isDirectory()) {
     throw new InputError(

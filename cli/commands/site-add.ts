@@ -1,4 +1,5 @@
 import { InputError } from "../../harness/errors.js";
+import { at } from "../../harness/study/draft.js";
 import { quoted } from "../../harness/study/quoted.js";
 import { parseDurationMs } from "../../harness/study/units.js";
 import { sitePath } from "../../workloads/web/library.js";
@@ -21,7 +22,7 @@ const MOST_MISSING_SHOWN = 5;
 function parseTimeoutMs(text: string): number {
   const timeoutMs = parseDurationMs(text);
   if (timeoutMs < 1 || timeoutMs > MOST_TIMEOUT_MS)
-    throw new InputError(`--timeout ${quoted(text)} is not between 1ms and 1h`);
+    throw new InputError(`${quoted(text)} is not between 1ms and 1h`);
   return timeoutMs;
 }
 
@@ -42,7 +43,7 @@ function siteText(site: SiteReport): string {
 export async function siteAddCommand(typed: string, flags: AddFlags): Promise<void> {
   const source = siteSource(typed, userPath(typed));
   const name = siteName(source, flags.name);
-  const timeoutMs = parseTimeoutMs(flags.timeout);
+  const timeoutMs = at({ where: "--timeout" }, () => parseTimeoutMs(flags.timeout));
   const mirroring = { timeoutMs, isInsecure: flags.insecure === true, stop: watchForInterruption() };
   if (source.kind === "list") return addGroup(name, readSiteList(source.path, typed), flags, mirroring);
   const isTaken = sitePath(name) !== undefined;

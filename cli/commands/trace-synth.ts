@@ -1,8 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { InputError } from "../../harness/errors.js";
+import { at } from "../../harness/study/draft.js";
 import { unknownName } from "../../harness/study/nearest.js";
 import { quoted } from "../../harness/study/quoted.js";
-import { parseCount, parseDurationMs } from "../../harness/study/units.js";
+import { parseCount } from "../../harness/study/units.js";
 import { TRACE_KINDS } from "../../harness/traces/built-in.js";
 import { MOST_TRACE_BYTES, readTrace, readTraceBytes } from "../../harness/traces/read.js";
 import { FIGURES } from "../../harness/traces/synth/figures.js";
@@ -12,15 +13,10 @@ import { printResult } from "../output.js";
 import { shownPath, userPath } from "../paths.js";
 import type { SynthFlags } from "../trace-program.js";
 import { summaryOf, summaryText } from "../trace-summary.js";
+import { wholeSecondsOf } from "../whole-seconds.js";
 
 /** Keeps the file well inside the size that the readers take. */
 const LONGEST_S = 500 * 3600;
-
-function parseWholeSeconds(text: string): number {
-  const durationS = parseDurationMs(text) / 1000;
-  if (Number.isInteger(durationS) && durationS >= 2 && durationS <= LONGEST_S) return durationS;
-  throw new InputError(`--duration ${quoted(text)} is not a whole number of seconds from 2s to 500h`);
-}
 
 /** A synthetic trace can be made again from its header; a recording cannot. */
 function holdsOtherContent(path: string): boolean {
@@ -33,9 +29,9 @@ function holdsOtherContent(path: string): boolean {
 export function traceSynthCommand(typed: string, flags: SynthFlags): void {
   const kind = TRACE_KINDS.find((known) => known === typed.toLowerCase());
   if (kind === undefined) throw unknownName("kind of trace", typed, TRACE_KINDS);
-  const seed = parseCount(flags.seed);
+  const seed = at({ where: "--seed" }, () => parseCount(flags.seed));
   const durationS =
-    flags.duration === undefined ? FIGURES[kind].durationS : parseWholeSeconds(flags.duration);
+    flags.duration === undefined ? FIGURES[kind].durationS : wholeSecondsOf(flags.duration, 2, LONGEST_S);
   if (flags.out === undefined) {
     if (flags.json) throw new InputError("--json needs --out, since the trace itself would go to stdout");
     process.stdout.write(syntheticFile({ kind, seed, durationS }));

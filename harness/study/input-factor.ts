@@ -49,7 +49,7 @@ function refusalOf(
     );
   }
   return new InputError(
-    `unknown ${name} ${quoted(text)}: it is not built in, and no file has that name`,
+    `unknown ${noun} ${quoted(text)}: it is not built in, and no file has that name`,
     ...suggestion,
     `Give the path of a file, or one of: ${known.join(", ")}.`,
   );
