@@ -18,6 +18,7 @@ import { newFolder, QUICGAP, readJson, startProgram, trialsIn, until } from "./q
 
 const SAMPLES = packagePath("test", "samples");
 const RUNS = packagePath("python", "tests", "runs");
+const PUBLISHED = packagePath("results");
 const HOSTILE = "<script>alert(1)</script> $\\nosuch{$";
 
 let python;
@@ -105,8 +106,8 @@ async function notebooks(dir, options = {}) {
 }
 
 /** A published suite gets dozens, most of them alike, which would take minutes. */
-async function someNotebooksOf(suite, ...stems) {
-  const dir = copyOf(packagePath("results", suite));
+async function someNotebooksOf(source, ...stems) {
+  const dir = copyOf(source);
   rmSync(join(dir, "notebooks"), { recursive: true, force: true });
   const program = `
 import sys, quicgap.publish.__main__ as publish
@@ -180,14 +181,18 @@ describe.concurrent("with Python set up", () => {
   });
 
   test("the published run gets every figure of the paper", async () => {
-    const [paper] = await someNotebooksOf("paper-quick", "paper");
+    const [paper] = await someNotebooksOf(join(PUBLISHED, "paper-quick"), "paper");
     const numbers = paper.figures.flatMap((path) => /figure-(\d+)/.exec(path)?.slice(1) ?? []).map(Number);
     expect([...new Set(numbers)]).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]);
     expect(paper.page).not.toContain("Not drawn");
   });
 
   test("the theses' published run gets their figures, and one of its studies those of requests", async () => {
-    const written = await someNotebooksOf("theses-quick", "theses", "many-requests.requests");
+    const written = await someNotebooksOf(
+      join(PUBLISHED, "theses-quick"),
+      "theses",
+      "many-requests.requests",
+    );
     expect(written.flatMap(({ figures }) => figures)).toEqual(
       expect.arrayContaining([
         "figures/theses/scorecard.pdf",
@@ -215,6 +220,14 @@ describe.concurrent("with Python set up", () => {
       expect(readFileSync(join(dir, "notebooks", name), "utf8")).not.toMatch(
         /Not drawn|are left out|output_stderr/,
       );
+  });
+
+  test("the causes of a run with rivals are drawn as far as they were measured, and it says why no further", async () => {
+    const [{ figures, page }] = await someNotebooksOf(join(SAMPLES, "format-1-tunnel"), "root-cause");
+    expect(figures).toEqual(["cpu", "drops-and-queue"].map((name) => `figures/root-cause/${name}.pdf`));
+    expect(page).toMatch(/no counts of packets: the kernel counts the rivals/);
+    expect(page).toMatch(/left out: the kernel\S+ receive thread works for the rivals/);
+    expect(page).not.toContain("Not drawn");
   });
 
   test("a stale summary is written anew, an edited notebook is kept, and the run's own Python is not run", async () => {
