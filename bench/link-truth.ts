@@ -5,8 +5,8 @@ import {
   measureIdleRtts,
   measureLoss,
   measureThroughput,
-  quantileOf,
 } from "../harness/calibrate/calibrate.js";
+import { quantileOf } from "../harness/calibrate/calibration.js";
 import { packagePath } from "../harness/package-root.js";
 import { readRun } from "../harness/results/folder.js";
 import { parseRateBps } from "../harness/study/units.js";

@@ -1,4 +1,4 @@
-import { type Calibration, calibrate } from "../../harness/calibrate/calibrate.js";
+import { type Calibration, calibrate } from "../../harness/calibrate/calibration.js";
 import { linkSchema } from "../../harness/calibrate/schema.js";
 import { ExplainedError, InputError, MachineError, messageOf } from "../../harness/errors.js";
 import { describeLink } from "../../harness/lab/disclose-link.js";

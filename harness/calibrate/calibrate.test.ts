@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { planLink } from "../lab/link-plan.js";
-import { askedMbpsBySecond, type Calibrating, quantileOf, tcpTest } from "./calibrate.js";
+import { askedMbpsBySecond, type Calibrating, tcpTest } from "./calibrate.js";
+import { quantileOf } from "./calibration.js";
 
 test("each second is asked the mean of what it covers of the looping trace", () => {
   const stretches = [
