@@ -5,7 +5,6 @@ import { manifestLines } from "../harness/bundle/manifest-text.js";
 import { redactorFor } from "../harness/bundle/redacted-run.js";
 import { type Redact, redactedData } from "../harness/bundle/redaction.js";
 import { requireSameFigures, withStaged } from "../harness/bundle/staging.js";
-import { InputError } from "../harness/errors.js";
 import { RUN_FILES } from "../harness/results/files.js";
 import { compactSummary } from "../harness/results/summary-file.js";
 import { roughBytes } from "../harness/rough.js";

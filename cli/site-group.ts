@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { EXIT, ExplainedError } from "../harness/errors.js";
+import { counted } from "../harness/report/prose.js";
 import { quoted } from "../harness/study/quoted.js";
 import { sitePath, sitesFolder } from "../workloads/web/library.js";
 import type { Mirror } from "../workloads/web/mirror/mirror.js";
@@ -11,7 +12,7 @@ import type { AddFlags } from "./site-program.js";
 import { protocolsText } from "./site-sightings.js";
 import type { ListEntry } from "./site-sources.js";
 import { nameTaken, storeSite } from "./site-store.js";
-import { COUNT_HEADINGS, countCells, counted, reportOf, type SiteReport } from "./site-summary.js";
+import { COUNT_HEADINGS, countCells, reportOf, type SiteReport } from "./site-summary.js";
 import { terminalProgress } from "./terminal-progress.js";
 
 interface Failure {

@@ -1,18 +1,9 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import { InputError } from "../harness/errors.js";
-import { quoted } from "../harness/study/quoted.js";
 import { BUILT_IN_SITES, SITE_GROUPS } from "../workloads/web/built-in/sites.js";
 import { bareUrl } from "../workloads/web/record/traffic.js";
+import { checkLibraryName, plainName } from "./library-name.js";
 import type { SiteSource } from "./site-sources.js";
-
-const MOST_NAME_CHARACTERS = 60;
-
-/** Free of all that a shell, a path or a list of levels gives a meaning to. */
-function plainName(text: string): string {
-  const plain = text.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "-").replace(/^[.-]+/, "");
-  return [...plain].slice(0, MOST_NAME_CHARACTERS).join("").replace(/-+$/, "");
-}
 
 function defaultName(source: SiteSource): string {
   if (source.kind === "url") return plainName(source.url.host + source.url.pathname);
@@ -22,14 +13,8 @@ function defaultName(source: SiteSource): string {
 
 export function siteName(source: SiteSource, chosen?: string): string {
   const name = chosen ?? defaultName(source);
-  const refusal = (cause: string): InputError =>
-    new InputError(`${quoted(name)} cannot name a site: ${cause}`, "Choose another with --name.");
-  if (name === "" || name !== plainName(name))
-    throw refusal(
-      `a name has up to ${MOST_NAME_CHARACTERS} letters and digits, with ".", "_" or "-" between them`,
-    );
-  if ([...BUILT_IN_SITES, ...SITE_GROUPS].some((builtIn) => builtIn.name === name.toLowerCase()))
-    throw refusal("it is a built-in one");
+  const isBuiltIn = [...BUILT_IN_SITES, ...SITE_GROUPS].some((each) => each.name === name.toLowerCase());
+  checkLibraryName("site", name, isBuiltIn ? "it is a built-in one" : undefined);
   return name;
 }
 

@@ -16,7 +16,7 @@ const BARE_HOST =
   /^([^/@\s]*@)?(localhost|\[[\da-f:]+\]|[\p{L}\p{N}_-]+(\.[\p{L}\p{N}_-]+)+\.?)(:\d+)?([/?#]|$)/iu;
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 
-export function withoutCredentials(text: string): string {
+function withoutCredentials(text: string): string {
   return text.replace(/^([a-z][a-z\d+.-]*:\/\/)[^/?#]*@|^[^/?#]*:[^/?#]*@/i, "$1");
 }
 

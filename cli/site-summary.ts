@@ -1,3 +1,4 @@
+import { counted } from "../harness/report/prose.js";
 import { roughBytes } from "../harness/rough.js";
 import { sitePath } from "../workloads/web/library.js";
 import type { Mirror } from "../workloads/web/mirror/mirror.js";
@@ -31,10 +32,6 @@ export function countCells({
   missingBodyCount,
 }: SiteCounts): string[] {
   return [pageCount, originCount, objectCount, roughBytes(bytes), missingBodyCount].map(String);
-}
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
 }
 
 export function countsText(counts: SiteCounts): string {

@@ -1,13 +1,14 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../harness/errors.js";
+import { counted } from "../../harness/report/prose.js";
 import { BUILT_IN_SITES, SITE_GROUPS } from "../../workloads/web/built-in/sites.js";
 import { siteNames, sitesFolder } from "../../workloads/web/library.js";
 import { isMirror, readMirror } from "../../workloads/web/mirror/store.js";
 import { columns, printResult } from "../output.js";
 import type { JsonFlag } from "../program.js";
 import { builtInSiteRows } from "../site-built-ins.js";
-import { COUNT_HEADINGS, countCells, counted, countsOf, type SiteCounts } from "../site-summary.js";
+import { COUNT_HEADINGS, countCells, countsOf, type SiteCounts } from "../site-summary.js";
 
 type Listed = { readonly name: string; readonly path: string } & (
   | (SiteCounts & { readonly source: string; readonly members?: readonly string[] })

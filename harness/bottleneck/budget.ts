@@ -18,12 +18,7 @@ export interface Budget {
 }
 
 /** How long the link stands unused while a window that doubles in each round trip is too small to fill it. */
-export function slowStartWaitMs(
-  bytes: number,
-  windowBytes: number,
-  bytesPerMs: number,
-  rttMs: number,
-): number {
+function slowStartWaitMs(bytes: number, windowBytes: number, bytesPerMs: number, rttMs: number): number {
   const unusedMs = rttMs - windowBytes / bytesPerMs;
   if (bytes <= windowBytes || !(unusedMs > 0)) return 0;
   return unusedMs + slowStartWaitMs(bytes - windowBytes, 2 * windowBytes, bytesPerMs, rttMs);

@@ -1,16 +1,12 @@
 import { figure } from "../report/figures.js";
 import { paragraphs, table, wrapped } from "../report/plain-text.js";
-import { whole } from "../report/prose.js";
+import { counted, whole } from "../report/prose.js";
 import { roughBytes } from "../rough.js";
 import { CAPTURE_FIGURES } from "./figure-list.js";
 import type { Connection, Findings, Transport } from "./findings.js";
 
 const MOST_CONNECTIONS = 5;
 const TRANSPORTS: readonly Transport[] = ["tcp", "quic"];
-
-function counted(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function opening(name: string, { format, records, connectionCount, isCutOff, skipped }: Findings): string[] {
   const reasons = Object.entries(skipped).map(([reason, count]) => `${reason} (${whole(count)})`);

@@ -20,7 +20,7 @@ const METRIC = "goodputMbps";
 const CHANGE = "change";
 
 /** An ordinary study, which `report` and `resume` open as any other. `own` is the user's cell. */
-export function studyOf(base: Study, own: Levels, question: Question, number: number): Study {
+function studyOf(base: Study, own: Levels, question: Question, number: number): Study {
   const { sides, title, rounds, capture, profile } = question;
   const names = [...new Set(sides.flatMap(({ sets }) => Object.keys(sets)))];
   const varying = names.filter((name) => new Set(sides.map(({ sets }) => sets[name])).size > 1);

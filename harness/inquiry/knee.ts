@@ -54,11 +54,7 @@ export function rangeOf(points: readonly Placed[]): Knee["rangeMbps"] {
 }
 
 /** Doubles the rate until the candidate is behind, then closes in on both ends of the range. */
-export function nextRateMbps(
-  points: readonly Placed[],
-  fromMbps: number,
-  toMbps: number,
-): number | undefined {
+function nextRateMbps(points: readonly Placed[], fromMbps: number, toMbps: number): number | undefined {
   const rates = points.map(({ linkMbps }) => linkMbps);
   const highest = rates.at(-1);
   if (highest === undefined) return fromMbps;
@@ -75,7 +71,7 @@ export function nextRateMbps(
 }
 
 /** Between the last rate whose ratio is above the threshold and the next, on a logarithmic scale. */
-export function crossingMbps(points: readonly Point[], threshold: number): number | null {
+function crossingMbps(points: readonly Point[], threshold: number): number | null {
   const [low, high] = rangeOf(points);
   if (low === null || high === null) return null;
   const inRange = points.flatMap((point) => {

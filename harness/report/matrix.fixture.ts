@@ -28,7 +28,7 @@ function standIn(role: string, levels: readonly string[]) {
 }
 
 /** Four servers and four clients. Chromium does not support the server quiche, and the client quiche has stages. */
-export const matrixSchema: Schema = {
+const matrixSchema: Schema = {
   ...reportSchema,
   factors: [
     choice("client", CLIENTS),

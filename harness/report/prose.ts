@@ -3,8 +3,8 @@ export function whole(count: number): string {
 }
 
 /** "1 trial", "2,000 trials". */
-export function counted(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${whole(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** "a, b and c". */

@@ -24,7 +24,7 @@ export function isClearGap(comparison: Comparison): boolean {
 }
 
 /** How far apart the sides are. A half and a double count the same; no estimate ranks below any. */
-export function gapSize(comparison: Comparison): number {
+function gapSize(comparison: Comparison): number {
   const estimate = estimateOf(comparison);
   if (estimate === undefined) return -1;
   return Math.abs(isDifference(comparison) ? estimate : Math.log(estimate));

@@ -5,7 +5,7 @@ import { studyTextOf } from "../study/from-file.js";
 import { EXTRA_PURPOSES } from "../study/purposes.js";
 import type { Tree } from "../study/yaml-tree.js";
 
-export const STATISTICS = ["ratio of means", "mean of ratios", "median of ratios"] as const;
+const STATISTICS = ["ratio of means", "mean of ratios", "median of ratios"] as const;
 export type Statistic = (typeof STATISTICS)[number];
 
 const text = z.string().min(1);

@@ -34,7 +34,7 @@ function namesSomething(text: string, folder: string): boolean {
 }
 
 function refusalOf(
-  { name, noun, words = {}, moreWords = {}, library }: InputDeclaration,
+  { noun, words = {}, moreWords = {}, library }: InputDeclaration,
   text: string,
   folder: string,
 ): InputError {

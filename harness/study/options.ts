@@ -5,9 +5,9 @@ import { quoted } from "./quoted.js";
 import { type Schema, type Study, VERDICTS } from "./study.js";
 import { parseCount, parseDurationMs, parsePercent } from "./units.js";
 
-export const DEFAULT_ROUNDS = 5;
+const DEFAULT_ROUNDS = 5;
 export const DEFAULT_MARGIN = 0.02;
-export const PRECISION_ROUNDS = { least: 5, most: 50 } as const;
+const PRECISION_ROUNDS = { least: 5, most: 50 } as const;
 const MOST_EXTRA_ROUNDS = 100;
 
 /** The options that can be checked without the factors. */

@@ -1,18 +1,8 @@
+import { groupBy } from "../report/selection.js";
 import { type Choice, type ChosenCell, nameOf, REPEAT, repeatOf, setsOf } from "./cells.js";
 import type { Levels } from "./factor.js";
 import type { Pair } from "./plan.js";
 import type { Level } from "./study.js";
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
-}
 
 /** Finds the baselines that agree with a candidate on every key that both have, without trying them all. */
 function baselineFinder(

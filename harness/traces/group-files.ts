@@ -5,9 +5,9 @@ import { causeOf } from "../results/fresh-folder.js";
 import { quoted } from "../study/quoted.js";
 import { labelBytes } from "../study/units.js";
 
-export const MOST_GROUP_FILES = 10_000;
+const MOST_GROUP_FILES = 10_000;
 /** A run holds its traces in memory. */
-export const MOST_GROUP_BYTES = 500e6;
+const MOST_GROUP_BYTES = 500e6;
 
 const IGNORED = /^\.|^readme($|[._ -])/i;
 

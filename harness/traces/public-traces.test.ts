@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { packagePath } from "../package-root.js";
 import { durationS, meanMbps } from "./describe.js";
-import { readTraceFile } from "./read.js";
+import { readTrace, readTraceBytes } from "./read.js";
 
 const EXPECTED = packagePath("..", "shared", "data", "expected.tsv");
 
@@ -11,8 +11,9 @@ test("every public trace has its known format, and its duration and mean within 
   const rows = readFileSync(EXPECTED, "utf8").trim().split("\n").slice(1);
   expect(rows.length).toBeGreaterThan(0);
   for (const [file = "", format, seconds, mbps] of rows.map((row) => row.split("\t"))) {
-    const trace = readTraceFile(
-      packagePath("..", "shared", "data", file),
+    const trace = readTrace(
+      readTraceBytes(packagePath("..", "shared", "data", file)),
+      file,
       format === "pensieve" ? { format } : {},
     );
     expect.soft(trace.format, file).toBe(format);

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import { unknownName } from "../study/nearest.js";
-import { checkTraceSize, readTraceBytes } from "./file-bytes.js";
+import { checkTraceSize } from "./file-bytes.js";
 import { decodeTrace, filledLines } from "./file-text.js";
 import { parseRateUnit, TRACE_FORMATS } from "./formats.js";
 import { parseIfJson } from "./readers/json.js";
@@ -50,8 +50,4 @@ export function readTrace(bytes: Uint8Array, name: string, options: ReadOptions 
     );
   }
   return { format, reading, periods };
-}
-
-export function readTraceFile(path: string, options: ReadOptions = {}): Trace {
-  return readTrace(readTraceBytes(path), path, options);
 }

@@ -130,7 +130,7 @@ interface TickLabel {
 }
 
 /** The labels that fit in two rows. The ends come first, since they give the axis its range. */
-export function tickLabels({ levels }: LevelAxis): TickLabel[] {
+function tickLabels({ levels }: LevelAxis): TickLabel[] {
   const all = levels.map(({ place, label }) => ({
     x: pixelOf(place),
     text: shortened(label, LONGEST_LABEL),

@@ -1,3 +1,4 @@
+import { sum } from "../../trial/reading.js";
 import { type Figures, LONGEST_OUTAGE_S } from "./figures.js";
 
 /** A hidden signal, standard normal and first-order autoregressive, sets the rate of each second. */
@@ -21,10 +22,6 @@ const WEAK_SIGNAL = -0.84;
 const STEP = 0.04;
 /** Midpoints from -5 to 5. Sums over them stand in for integrals, so the fit needs no random draws. */
 const SIGNALS = Array.from({ length: 10 / STEP }, (_, index) => -5 + (index + 0.5) * STEP);
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
 
 function normalised(weights: readonly number[]): number[] {
   const total = sum(weights);
