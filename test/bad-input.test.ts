@@ -83,7 +83,7 @@ test.each([
   ["calibrate --duration 5", /^error: --duration: "5" is ambiguous/],
   ["trace synth 4g-walking --duration 2.5s", /^error: --duration: "2\.5s" is not a whole number of seconds/],
   ["trace synth 4g-walking --seed x", /^error: --seed: "x" is not a count/],
-  ["trace add walk.csv", /walk\.csv: cannot read the trace: there is no such file/],
+  ["trace add walk.csv --name a,b", /"a,b" cannot name a trace/],
   ["site import . --timeout 5", /^error: --timeout: "5" is ambiguous/],
   ["capture nowhere.pcap", /"nowhere\.pcap": there is no such file/],
   ["downlod", /downlod.*download/s],
