@@ -32,7 +32,13 @@ function listenersOf(origins: readonly Origin[], routes: Replay["routes"]): Map<
   return listeners;
 }
 
-export function replaySetup(settings: Levels, origins: readonly Origin[], replay: Replay): Setup {
+/** `beside` is more for `http {}`, after the replay's servers. */
+export function replaySetup(
+  settings: Levels,
+  origins: readonly Origin[],
+  replay: Replay,
+  beside: readonly string[] = [],
+): Setup {
   const unsaved = new Map<string, string>();
   const paths = new Map<string, string>();
   // nginx parses a file only once, however many servers name it.
@@ -61,7 +67,7 @@ export function replaySetup(settings: Levels, origins: readonly Origin[], replay
     ticket_key: stored(randomBytes(60).toString("base64"), "key"),
     route_maps: stored(routeMaps([...listeners.values()].flatMap(({ targets }) => targets)), "conf"),
     nearest_map: stored(nearestMapEntries(), "conf"),
-    servers: servers.join("\n"),
+    servers: [...servers, ...beside].join("\n"),
   });
   const locations = fill("replay-locations.conf", {
     standing_headers: standingHeaders(replay.advertisesHttp3).join("\n"),
