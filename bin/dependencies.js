@@ -23,7 +23,9 @@ export function installDependencies(root) {
   if (isCurrent) return;
   process.stderr.write("installing quicgap's npm packages\n");
   const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
-  if (spawnSync("npm", ["ci", ...flags], { cwd: root, stdio: ["ignore", 2, 2] }).status === 0) return;
+  // On Windows npm is a batch file, which only a shell starts.
+  const shell = process.platform === "win32";
+  if (spawnSync("npm", ["ci", ...flags], { cwd: root, stdio: ["ignore", 2, 2], shell }).status === 0) return;
   process.stderr.write("error: `npm ci` failed\n  Mend what it says above, then start again.\n");
   process.exit(3);
 }

@@ -7,7 +7,7 @@ const ECHO_MS = 1000;
 export class Interrupted extends ExplainedError {
   readonly exitStatus: number;
 
-  constructor(signal: NodeJS.Signals) {
+  constructor(readonly signal: NodeJS.Signals) {
     super(`stopped by ${signal === "SIGINT" ? "Ctrl-C" : signal}`);
     this.exitStatus = 128 + constants.signals[signal];
   }

@@ -1,5 +1,7 @@
 import { CommanderError } from "commander";
 import { EXIT, ExplainedError } from "../harness/errors.js";
+import { watchNewFiles } from "../harness/machine/hand-over.js";
+import { isInImage } from "../harness/toolbox/image-layers.js";
 import { createProgram } from "./program.js";
 
 /** Neither the user's fault nor the machine's; EX_SOFTWARE in sysexits.h. */
@@ -19,6 +21,8 @@ function explain(error: unknown): number {
 
 // A closed terminal or pipe is no reason to lose a run.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+if (isInImage()) process.on("exit", watchNewFiles(process.cwd()));
 
 try {
   await createProgram().parseAsync();

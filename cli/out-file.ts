@@ -1,11 +1,13 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, InputError, MachineError, messageOf } from "../harness/errors.js";
+import { requireLastingPlace } from "../harness/machine/lasting-place.js";
 import { quoted } from "../harness/study/quoted.js";
 import { shownPath } from "./paths.js";
 
 /** Writes the file that `--out` names, and the folders above it. */
 export function writeOutFile(path: string, text: string): void {
+  requireLastingPlace(path);
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);

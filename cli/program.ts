@@ -7,10 +7,12 @@ import { catalogs } from "./catalog.js";
 import type { CalibrateFlags } from "./commands/calibrate.js";
 import type { CaptureFlags } from "./commands/capture.js";
 import type { SetupFlags } from "./commands/setup.js";
+import { addContainerCommand } from "./container-program.js";
 import { addHeaderFlag, type HeaderFlag, withHeaders } from "./header-flag.js";
 import { addInquiryCommands } from "./inquiry-program.js";
 import { addNotebooksCommand } from "./notebooks-program.js";
 import { addReportCommand } from "./report-program.js";
+import { addServeCommand } from "./serve-program.js";
 import { addSiteCommands } from "./site-program.js";
 import { addFactorFlags, addStudyFlags, factorFlagsOf, type StudyCommandFlags } from "./study-flags.js";
 import { addTraceCommands } from "./trace-program.js";
@@ -137,6 +139,9 @@ export function createProgram(): Command {
     .description("delete the toolbox and all else in the cache; runs are not touched")
     .option("--json", JSON_HELP)
     .action(async (flags: JsonFlag) => (await import("./commands/clean.js")).cleanCommand(flags));
+
+  addServeCommand(program, JSON_HELP);
+  addContainerCommand(program, createProgram);
 
   return program;
 }

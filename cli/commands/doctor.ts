@@ -38,7 +38,8 @@ async function labFindings(): Promise<Finding[]> {
     const settings = { link: "1gbit", rtt: "1ms", tuning: "fair" };
     await lab.configure(settings, planLink(settings, 0, 1));
     if (lab.fidelityNotes.length === 0) return [{ level: "ok", text: "the lab works at full fidelity" }];
-    const cure = "Run quicgap as root, outside any container, on two or more physical cores.";
+    const cure =
+      "Run quicgap as root, on two or more physical cores. A container needs the flags in docs/containers.md.";
     return [
       { level: "warning", text: `the lab works at reduced fidelity. ${lab.fidelityNotes.join(" ")}`, cure },
     ];

@@ -6,8 +6,14 @@ import { isRoot } from "../lab/local/namespaces.js";
 import { hostSysctl, LEAST_SOCKET_BUFFER_BYTES, UDP_BUFFER_LIMITS } from "../lab/tuning.js";
 import { roughBytes } from "../rough.js";
 import { cacheHome, freeDiskBytes, nearestExisting } from "../toolbox/cache.js";
-import { baseLayer, isBuilt } from "../toolbox/layer.js";
-import { hasDebianKey, installCommand, isOnPath, missingPackages } from "./host-packages.js";
+import {
+  CONTAINER_CURE,
+  hasDebianKey,
+  installCommand,
+  isOnPath,
+  missingPackages,
+  needsBootstrap,
+} from "./host-packages.js";
 
 /** A problem stops every run; a warning lowers its fidelity or delays it. */
 export type Finding =
@@ -21,7 +27,7 @@ export function systemFinding(): Finding {
   return {
     level: "problem",
     text: `the lab needs Linux, and this is ${process.platform}`,
-    cure: "Measure on Debian or Ubuntu. `report` and `compare` work here.",
+    cure: `${CONTAINER_CURE} \`report\` and \`compare\` work here as it is.`,
   };
 }
 
@@ -29,7 +35,8 @@ function packagesFinding(): Finding {
   const missing = missingPackages();
   if (missing.length === 0)
     return { level: "ok", text: "all that is needed outside the toolbox is installed" };
-  return { level: "problem", text: `not installed: ${missing.join(", ")}`, cure: installCommand(missing) };
+  const cure = installCommand(missing) + (isOnPath("apt-get") ? "" : `. ${CONTAINER_CURE}`);
+  return { level: "problem", text: `not installed: ${missing.join(", ")}`, cure };
 }
 
 /** Inside a user namespace, root has no say over the folders of other users. */
@@ -67,7 +74,7 @@ function namespaceFinding(): Finding {
 }
 
 function bootstrapFindings(): Finding[] {
-  if (isBuilt(baseLayer)) return [];
+  if (!needsBootstrap()) return [];
   const findings: Finding[] = [];
   if (existsSync("/usr/share/keyrings/debian-archive-keyring.gpg") && !hasDebianKey()) {
     findings.push({

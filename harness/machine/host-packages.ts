@@ -4,10 +4,15 @@ import { delimiter, join } from "node:path";
 import { MachineError } from "../errors.js";
 import { isRoot } from "../lab/local/namespaces.js";
 import type { Progress } from "../progress.js";
+import { isInImage } from "../toolbox/image-layers.js";
 import { baseLayer, isBuilt } from "../toolbox/layer.js";
 
+export const CONTAINER_CURE =
+  "With Docker or Podman, `npm start` and `quicgap container COMMAND` run in a container: see docs/containers.md.";
+
 export function isOnPath(program: string): boolean {
-  return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
+  const file = process.platform === "win32" ? `${program}.exe` : program;
+  return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, file)));
 }
 
 /** Debian 13 is signed with its own key and with Debian 12's. */
@@ -18,13 +23,18 @@ export function hasDebianKey(): boolean {
   return names.some((name) => existsSync(`/usr/share/keyrings/debian-archive-${name}`));
 }
 
+/** Whether mmdebstrap has yet to make the base layer. The container image brings it along. */
+export function needsBootstrap(): boolean {
+  return !isBuilt(baseLayer) && !isInImage();
+}
+
 /** The Debian or Ubuntu packages that this machine lacks. All else comes from the toolbox. */
 export function missingPackages(): string[] {
   const needs: Record<string, boolean> = {
     bubblewrap: isOnPath("bwrap"),
     "util-linux": ["unshare", "nsenter", "setpriv", "taskset"].every(isOnPath),
     mount: isOnPath("mount"),
-    ...(isBuilt(baseLayer)
+    ...(!needsBootstrap()
       ? {}
       : {
           mmdebstrap: isOnPath("mmdebstrap"),
@@ -61,6 +71,7 @@ export function installMissingPackages(progress: Progress): void {
       `this machine lacks ${packages.join(", ")}, and quicgap may not install ${packages.length > 1 ? "them" : "it"}`,
       "Run this, then start quicgap again:",
       installCommand(packages),
+      ...(isOnPath("apt-get") ? [] : [CONTAINER_CURE]),
     );
   }
   progress.say(`installing ${packages.join(", ")}`);

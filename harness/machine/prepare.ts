@@ -2,6 +2,7 @@ import { MachineError } from "../errors.js";
 import { lockMachine } from "../lab/lock.js";
 import type { Progress } from "../progress.js";
 import { buildLayers } from "../toolbox/build.js";
+import { adoptImageLayers } from "../toolbox/image-layers.js";
 import { baseLayer, type Layer, nativeLayer } from "../toolbox/layer.js";
 import { type Finding, prerequisiteFindings, systemFinding } from "./findings.js";
 import { installMissingPackages } from "./host-packages.js";
@@ -32,5 +33,7 @@ export async function prepareMachine(
 ): Promise<void> {
   installMissingPackages(progress);
   refuseProblems(prerequisiteFindings());
-  await buildLayers([...LAB_LAYERS, ...layers], progress, signal);
+  const all = [...LAB_LAYERS, ...layers];
+  await adoptImageLayers(all, progress, signal);
+  await buildLayers(all, progress, signal);
 }

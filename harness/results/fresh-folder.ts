@@ -1,6 +1,7 @@
 import { accessSync, constants, lstatSync, statfsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { codeOf, InputError, messageOf } from "../errors.js";
+import { requireLastingPlace } from "../machine/lasting-place.js";
 import { RUN_FILES, SUITE_HEADER } from "./files.js";
 
 const CHOOSE_ANOTHER = "Choose another folder with --out.";
@@ -28,6 +29,7 @@ export function requireFreshFolder(dir: string): void {
       if (nearest !== target) throw unusableFolder(dir, `"${nearest}" is a file`);
       throw new InputError(`"${dir}" is a file, not a folder`, CHOOSE_ANOTHER);
     }
+    requireLastingPlace(target);
     if (nearest === target) requireNoRunFiles(dir);
     accessSync(nearest, constants.W_OK | constants.X_OK);
     if (KERNEL_FILE_SYSTEMS.includes(statfsSync(nearest).type)) {

@@ -14,6 +14,8 @@ const CACHE_FOLDERS = [
   "code",
   "python",
   "authority",
+  "engine",
+  "served",
 ] as const;
 export type CacheFolder = (typeof CACHE_FOLDERS)[number];
 

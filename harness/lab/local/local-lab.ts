@@ -1,4 +1,5 @@
 import { MachineError, messageOf } from "../../errors.js";
+import { containerNotes } from "../../machine/container-notes.js";
 import type { Levels } from "../../study/factor.js";
 import { makeCacheFolder } from "../../toolbox/cache.js";
 import { createAuthority } from "../certificates.js";
@@ -61,6 +62,7 @@ async function assemble(cleanUps: (() => Promise<void>)[]): Promise<Omit<Lab, ty
       ...(refused.length > 0 && !isRoot()
         ? ["It ran without root, which the receiver's network card needs."]
         : []),
+      ...containerNotes(),
       ...refused,
     ],
     origins: originLender(authority, originAddress),
