@@ -1,5 +1,5 @@
-# The servers alone, for a phone or another machine; see docs/containers.md.
-#   docker compose --file docker/compose.yaml up
+# The servers alone, for a phone or another machine that knows this one as 192.168.1.20:
+#   QUICGAP_NAME=192.168.1.20 docker compose --file docker/compose.yaml up
 name: quicgap
 
 services:
@@ -8,9 +8,10 @@ services:
     build:
       context: ..
       dockerfile: docker/Dockerfile
-    command: serve ${QUICGAP_SERVE:-}
-    # The machine's own addresses go into the certificate, and no proxy of the engine's is in the way of UDP.
-    network_mode: host
+    command: serve --name ${QUICGAP_NAME:-localhost} --port ${QUICGAP_PORT:-443} ${QUICGAP_SERVE:- }
+    ports:
+      - ${QUICGAP_PORT:-443}:${QUICGAP_PORT:-443}/tcp
+      - ${QUICGAP_PORT:-443}:${QUICGAP_PORT:-443}/udp
     # bubblewrap needs namespaces and mounts to enter the toolbox.
     privileged: true
     volumes:

@@ -18,7 +18,7 @@ import {
   until,
   withoutRoot,
 } from "./quicgap.fixture.js";
-import { curl, freePort, PROTOCOLS } from "./serve.fixture.js";
+import { PROTOCOLS, privateNetwork } from "./serve.fixture.js";
 
 const BUILD_LIMIT_MS = 30 * 60_000;
 const USER = { uid: 4321, gid: 4322 };
@@ -176,17 +176,18 @@ describe.skipIf(withoutRoot || !(isOnPath("podman") || process.env.CI))("under P
   });
 
   test("the compose file serves a file and a mirror over both protocols", async () => {
-    const [port, folder] = [await freePort(), newFolder()];
+    const [{ enter, curl }, folder] = [await privateNetwork("192.0.2.1"), newFolder()];
     writeFileSync(join(folder, "index.html"), "<title>mine</title>");
-    const QUICGAP_SERVE = `--listen 127.0.0.1 --port ${port} --size 1MB --site . --json`;
-    const env = { ...engine.env, QUICGAP_SERVE, QUICGAP_FOLDER: folder };
-    const compose = (...args) =>
-      execFileSync("podman-compose", ["--file", packagePath("docker", "compose.yaml"), ...args], {
-        env,
-        stdio: "pipe",
-      });
-    onTestFinished(() => void compose("down"));
-    compose("up", "--detach", "--no-build");
+    const asked = {
+      QUICGAP_NAME: "192.0.2.1",
+      QUICGAP_SERVE: "--size 1MB --site . --json",
+      QUICGAP_FOLDER: folder,
+    };
+    const argv = [...enter, "podman-compose", "--file", packagePath("docker", "compose.yaml")];
+    const compose = (...args) => startProgram([...argv, ...args], { env: { ...engine.env, ...asked } }).done;
+    onTestFinished(() => compose("down"));
+    const { stderr } = await compose("up", "--detach", "--no-build");
+    expect(stderr).not.toContain("Error:");
     const name = engine.podman("ps", "--all", "--quiet");
     const printed = await until(() => /^\{.*^\}/ms.exec(engine.podman("logs", name)));
     const { authority, sections, mirrors } = JSON.parse(printed[0]);

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { onTestFinished } from "vitest";
 import { enterLayer } from "../harness/toolbox/container.js";
 import { baseLayer } from "../harness/toolbox/layer.js";
-import { newFolder, startProgram } from "./quicgap.fixture.js";
+import { newFolder, startProgram, until } from "./quicgap.fixture.js";
 
 export const PROTOCOLS = [
   ["2", "--http2"],
@@ -19,7 +20,7 @@ export async function freePort() {
 }
 
 /** The toolbox's curl, which trusts this certificate alone. Without one it takes any. */
-export async function curl(trustedPem, ...args) {
+async function curlAfter(prefix, trustedPem, args) {
   const folder = newFolder();
   writeFileSync(join(folder, "body"), "");
   writeFileSync(join(folder, "ca.pem"), trustedPem ?? "");
@@ -28,9 +29,10 @@ export async function curl(trustedPem, ...args) {
     ...(trustedPem ? ["--cacert", "/scratch/ca.pem"] : ["--insecure"]),
     ...args,
   ];
-  const { stdout } = await startProgram(
-    enterLayer({ layer: baseLayer, argv }, ["--bind", folder, "/scratch"]),
-  ).done;
+  const { stdout } = await startProgram([
+    ...prefix,
+    ...enterLayer({ layer: baseLayer, argv }, ["--bind", folder, "/scratch"]),
+  ]).done;
   const {
     http_version: version,
     http_code: status,
@@ -38,4 +40,18 @@ export async function curl(trustedPem, ...args) {
     errormsg: error,
   } = JSON.parse(stdout);
   return { version, status, type, error, body: readFileSync(join(folder, "body")) };
+}
+
+export function curl(trustedPem, ...args) {
+  return curlAfter([], trustedPem, args);
+}
+
+/** A network with no way out, for the running test. `enter` goes before a command. */
+export async function privateNetwork(address) {
+  const script = 'ip link set lo up && ip address add "$0" dev lo && echo up && exec sleep 1h';
+  const keeper = startProgram(["unshare", "--net", "sh", "-c", script, address]);
+  onTestFinished(() => void process.kill(keeper.pid));
+  await until(() => keeper.output.stdout);
+  const enter = ["nsenter", `--net=/proc/${keeper.pid}/ns/net`];
+  return { enter, curl: (trustedPem, ...args) => curlAfter(enter, trustedPem, args) };
 }

@@ -11,7 +11,7 @@ import { enterLayer } from "../harness/toolbox/container.js";
 import { baseLayer } from "../harness/toolbox/layer.js";
 import { ffmpegLayer } from "../workloads/video/ladder/encode.js";
 import { newFolder, QUICGAP, quicgap, start, startProgram, until, withoutRoot } from "./quicgap.fixture.js";
-import { curl, freePort, PROTOCOLS } from "./serve.fixture.js";
+import { curl, freePort, PROTOCOLS, privateNetwork } from "./serve.fixture.js";
 
 const PAGE = '<!doctype html><title>The shop</title><script src="https://cdn.other.example/a.js"></script>';
 const SCRIPT = 'document.title += " is open"';
@@ -183,17 +183,13 @@ test("serves under the user's own certificate, and leaves nothing behind at Ctrl
 });
 
 test.skipIf(withoutRoot)("as root it takes port 443, where a hosts file leads to the mirrors", async () => {
-  const apart = ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-  const server = await ready(startProgram([...apart, ...QUICGAP, "serve", "--json", "--site", shopHar()]));
+  const { enter, curl } = await privateNetwork("192.0.2.1");
+  const server = await ready(startProgram([...enter, ...QUICGAP, "serve", "--json", "--site", shopHar()]));
   onTestFinished(() => stop(server));
-  const fetch = async (...args) => {
-    const argv = ["curl", "--silent", "--insecure", "--http3-only", ...args];
-    const inside = ["nsenter", `--net=/proc/${server.pid}/ns/net`, ...enterLayer({ layer: baseLayer, argv })];
-    return (await startProgram(inside).done).stdout;
-  };
-  expect(server.directions.urls[0]).toBe("https://127.0.0.1/");
-  expect(await fetch(server.directions.mirrors.hostsUrl)).toBe(
-    "127.0.0.1 shop.example\n127.0.0.1 cdn.other.example\n",
-  );
+  const { urls, mirrors, authority } = server.directions;
+  const fetch = async (...args) =>
+    String((await curl(readFileSync(authority.path), "--http3-only", ...args)).body);
+  expect(urls).toContain("https://192.0.2.1/");
+  expect(await fetch(mirrors.hostsUrl)).toBe("127.0.0.1 shop.example\n127.0.0.1 cdn.other.example\n");
   expect(await fetch("--resolve", "shop.example:443:127.0.0.1", "https://shop.example/")).toBe(PAGE);
 });
