@@ -19,12 +19,14 @@ export async function expectNothingLeft(tree) {
   await expect.poll(survivors, { timeout: 10_000 }).toEqual([]);
 }
 
-export async function expectFailedAlone({ run, dir, tree }, error) {
+/** `errors` has an entry for each trial, which is null where it has to succeed. */
+export async function expectOnlyFailures({ run, dir, tree }, errors) {
   expect((await run.done).status).toBe(1);
   await expectNothingLeft(tree);
   const trials = trialsIn(dir);
-  expect(trials.map(({ status }) => status)).toEqual(["ok", "failed", "ok", "ok"]);
-  expect(trials[1].error).toMatch(error);
+  expect(trials.map(({ status, error }) => [status, error])).toEqual(
+    errors.map((error) => [error ? "failed" : "ok", error]),
+  );
   await quicgap("resume", dir);
   expect(trialsIn(dir)).toEqual(trials);
 }

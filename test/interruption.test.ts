@@ -1,10 +1,25 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { strangersOn } from "../bench/process-tree.js";
-import { caughtMidway, expectFailedAlone, expectNothingLeft, named, titled } from "./interruption.fixture.js";
-import { newFolder, quicgap, readJson, trialsIn, withoutRoot } from "./quicgap.fixture.js";
+import {
+  caughtMidway,
+  expectNothingLeft,
+  expectOnlyFailures,
+  named,
+  titled,
+} from "./interruption.fixture.js";
+import {
+  duringTransfer,
+  newFolder,
+  quicgap,
+  readJson,
+  start,
+  trialsIn,
+  until,
+  withoutRoot,
+} from "./quicgap.fixture.js";
 
 async function expectResumeCompletes(dir) {
   const before = readFileSync(join(dir, "trials.jsonl"), "utf8");
@@ -41,19 +56,28 @@ test.each([
   await expectResumeCompletes(dir);
 });
 
-test.each([
-  ["the client", named("curl"), /curl was killed/],
-  [
-    "the client's container",
-    (tree) => tree.find(({ name, command }) => name === "nsenter" && command.includes(" curl ")),
-    /curl was killed/,
-  ],
-  ["the server", titled("nginx: master"), /nginx was killed|curl failed/],
-  ["the sink", named("quicgap-sink"), /sink was killed/],
-])("SIGKILL of %s fails that trial alone", async (_what, pick, error) => {
-  const caught = await caughtMidway();
-  process.kill(pick(caught.tree).pid, "SIGKILL");
-  await expectFailedAlone(caught, error);
+test("SIGKILL of the client, its container, the server or the sink fails that trial alone", async () => {
+  const victims = [
+    [named("curl"), /curl was killed/],
+    [
+      (tree) => tree.find(({ name, command }) => name === "nsenter" && command.includes(" curl ")),
+      /curl was killed/,
+    ],
+    [titled("nginx: master"), /nginx was killed|curl failed/],
+    [named("quicgap-sink"), /sink was killed/],
+  ];
+  const dir = join(newFolder(), "run");
+  const run = start("download --size 2MB --link 16mbit --rounds 5 --out", dir);
+  const seen = [];
+  for (const [index, [pick]] of victims.entries()) {
+    // Every second trial, so that each victim has a whole trial before and after it.
+    await until(() => trialsIn(dir).length === 2 * index + 1);
+    const tree = await duringTransfer(run);
+    process.kill(pick(tree).pid, "SIGKILL");
+    seen.push(...tree);
+  }
+  const errors = victims.flatMap(([, error]) => [null, expect.stringMatching(error)]);
+  await expectOnlyFailures({ run, dir, tree: seen }, [...errors, null, null]);
 });
 
 test("SIGKILL of a probe costs its own metrics and nothing else", async () => {
@@ -82,18 +106,24 @@ test.skipIf(withoutRoot)(
   },
 );
 
-test("a resume of a run that is still going waits for it, and runs no trial again", async () => {
-  const { run, dir } = await caughtMidway();
-  const second = await quicgap("resume", dir);
-  expect(second).toMatchObject({ status: 0, stderr: expect.stringContaining("waiting for it to finish") });
-  expect((await run.done).status).toBe(0);
-  expect(trialsIn(dir)).toHaveLength(4);
-});
+describe("a run that is still going", () => {
+  let caught;
+  beforeAll(async () => {
+    caught = await caughtMidway();
+  });
 
-test("only the client may use the receiver's cores", async () => {
-  const { run, dir, tree } = await caughtMidway();
-  await run.done;
-  const { receiver } = readJson(dir, "run.json").environment.cores;
-  expect(named("curl")(tree).cpus).toEqual(receiver);
-  expect(strangersOn(receiver, tree, "curl")).toEqual([]);
+  test("keeps a resume of it waiting, which then runs no trial again", async () => {
+    const second = await quicgap("resume", caught.dir);
+    expect(second).toMatchObject({ status: 0, stderr: expect.stringContaining("waiting for it to finish") });
+    expect((await caught.run.done).status).toBe(0);
+    expect(trialsIn(caught.dir)).toHaveLength(4);
+  });
+
+  test("lets only the client use the receiver's cores", async () => {
+    const { run, dir, tree } = caught;
+    await run.done;
+    const { receiver } = readJson(dir, "run.json").environment.cores;
+    expect(named("curl")(tree).cpus).toEqual(receiver);
+    expect(strangersOn(receiver, tree, "curl")).toEqual([]);
+  });
 });

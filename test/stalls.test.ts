@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { processTree } from "../bench/process-tree.js";
 import { cachePath } from "../harness/toolbox/cache.js";
-import { caughtMidway, expectFailedAlone, named, titled } from "./interruption.fixture.js";
+import { caughtMidway, expectOnlyFailures, named, titled } from "./interruption.fixture.js";
 import { newFolder, QUICGAP, startProgram, trialsIn, until } from "./quicgap.fixture.js";
 import { FETCH, stack } from "./scripts.fixture.js";
 
@@ -60,10 +60,10 @@ test("a script that hangs fails its own cell", async () => {
 });
 
 test("SIGKILL of a browser's network service fails that trial alone", () =>
-  expectFailedAlone(lostService, /chromium|nginx/));
+  expectOnlyFailures(lostService, [null, expect.stringMatching(/chromium|nginx/), null, null]));
 
 test("a hung client fails its own trial, and the run goes on", () =>
-  expectFailedAlone(hungClient, /^curl made no progress for 30 s$/));
+  expectOnlyFailures(hungClient, [null, "curl made no progress for 30 s", null, null]));
 
 test("an outage longer than the limit for a stall delays a trial and does not fail it", async () => {
   const { status, stderr } = await outage.run.done;
