@@ -5,13 +5,13 @@ import { expect, test } from "vitest";
 import { download, quicgap, readJson, study } from "./quicgap.fixture.js";
 
 test("explain finds nginx's stream buffer, cures it, and leaves runs that open", async () => {
-  const { dir, stdout } = await study(0, "explain --link 20mbit --rtt 80ms --size 2MB --max-time 1s");
+  const { dir, stdout } = await study(0, "explain --link 40mbit --rtt 40ms --size 2MB --max-time 1s");
   const found = readJson(dir, "explain.json");
-  // 64 KiB in each round trip of 80 ms is 6.6 Mbit/s.
-  expect(found.before.results[1].goodputMbps).toBeLessThan(6.6);
+  // 64 KiB in each round trip of 40 ms is 13.1 Mbit/s.
+  expect(found.before.results[1].goodputMbps).toBeLessThan(13.2);
   expect(found.steps[0].bottleneck).toMatchObject({ cause: "flow-control", kind: "sender" });
   expect(found.steps[0].cures[0].gain.ratio).toBeGreaterThan(1.3);
-  expect(found.controls.map(({ transport, mbps }) => [transport, mbps > 10 && mbps < 21])).toEqual([
+  expect(found.controls.map(({ transport, mbps }) => [transport, mbps > 20 && mbps < 41])).toEqual([
     ["tcp", true],
     ["udp", true],
   ]);
