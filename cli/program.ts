@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Help, type Option } from "commander";
 import { linkSchema } from "../harness/calibrate/schema.js";
 import { packageVersion } from "../harness/package-root.js";
 import { withVariantFactors } from "../harness/study/variant.js";
@@ -23,12 +23,18 @@ export interface JsonFlag {
 
 const JSON_HELP = "print the result as JSON alone";
 
+/** Writes a flag's default as those of the factors are written. */
+function optionDescription(option: Option): string {
+  return new Help().optionDescription(option).replace(/\(default: "(.*)"\)$/, "(default $1)");
+}
+
 /** Each command's code is loaded when it runs, which keeps `--help` quick. */
 export function createProgram(): Command {
   const program = new Command("quicgap")
     .description("Is HTTP/3 slower than HTTP/2 here, and by how much?")
     .version(packageVersion())
     .exitOverride()
+    .configureHelp({ optionDescription })
     .addHelpText(
       "after",
       "\nExit status: 0 done, 1 a trial failed, 2 bad input, 3 this machine lacks something, 4 a gate tripped.",
@@ -99,7 +105,7 @@ export function createProgram(): Command {
   );
   calibrate
     .optionsGroup("Measuring:")
-    .option("--duration <seconds>", "of each iperf3 test", "5s")
+    .option("--duration <duration>", "of each iperf3 test, in whole seconds", "5s")
     .option("--seed <n>", "for loss, jitter and a trace's offset")
     .option("--json", JSON_HELP)
     .action(async (flags: CalibrateFlags) =>
