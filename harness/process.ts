@@ -6,7 +6,7 @@ import type { Duplex, Readable, Writable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { codeOf } from "./errors.js";
 
-const KEPT_LOG_CHARACTERS = 256 * 1024;
+export const KEPT_LOG_CHARACTERS = 256 * 1024;
 
 /** A running program with open pipes. Disposing of it kills it and all that it started. */
 export interface Process extends AsyncDisposable {

@@ -9,6 +9,8 @@ import { cacheHome } from "../toolbox/cache.js";
 export interface Identity {
   readonly paths: readonly (readonly [path: string, standIn: string])[];
   readonly names: readonly (readonly [name: string, standIn: string])[];
+  /** Set where the ends were real hosts, whose addresses are in configuration and commands. */
+  readonly hasAddresses?: boolean;
 }
 
 /** A dangling link has no target to name, and a user in a container may have no entry in /etc/passwd. */
@@ -34,7 +36,10 @@ export function identityOf(dir: string, runs: readonly { dir: string; header: Ru
   );
   const { USER, LOGNAME, SUDO_USER } = process.env;
   const users = [() => userInfo().username, () => USER, () => LOGNAME, () => SUDO_USER].flatMap(ifKnown);
-  const host = hostname();
+  const ends = runs.flatMap(({ header }) => Object.values(header.ends ?? {}));
+  const urls = ends.flatMap((end) => (URL.canParse(end) ? [new URL(end)] : []));
+  const hosts = [hostname(), ...urls.map((url) => url.hostname)];
+  users.push(...urls.map(({ username }) => username.replace("%40", "@")));
   return {
     paths: [
       ...bothWays(homedir(), "$HOME"),
@@ -47,8 +52,9 @@ export function identityOf(dir: string, runs: readonly { dir: string; header: Ru
       ...bothWays(process.cwd(), "$PWD"),
     ],
     names: [
-      ...[host, host.replace(/\..*/, "")].map((name) => [name, "HOST"] as const),
+      ...hosts.flatMap((host) => [host, host.replace(/\..*/, "")]).map((name) => [name, "HOST"] as const),
       ...users.map((name) => [name, "USER"] as const),
     ],
+    hasAddresses: runs.some(({ header }) => header.environment.hosts !== undefined),
   };
 }

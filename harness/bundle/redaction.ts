@@ -27,6 +27,11 @@ const COMMON_NAMES = [
 /** A run may come from another account or machine than the one that passes it on. */
 const ANY_HOME = /(?<![\w.~$-])\/(?:home|Users)\/[\p{L}\d_][\p{L}\d_.-]*(?=\/)/gu;
 
+const OCTET = "(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)";
+const ANY_ADDRESS = new RegExp(`(?<![\\w.])(?!127\\.)(?:${OCTET}\\.){3}${OCTET}(?!\\.?\\w)`, "g");
+/** From the block that is kept for documentation. */
+const NO_ADDRESS = "192.0.2.0";
+
 /** Below this length a name is too likely to be part of an identifier, as "vm" is of "vm_area". */
 const DISTINCT_LENGTH = 5;
 
@@ -59,13 +64,17 @@ function namePattern(name: string): RegExp {
 }
 
 /** Replaces paths, then names where they are whole words. `vocabulary` has the words that a run needs as they are. */
-export function redactorOf({ paths, names }: Identity, vocabulary: readonly string[] = []): Redact {
+export function redactorOf(
+  { paths, names, hasAddresses }: Identity,
+  vocabulary: readonly string[] = [],
+): Redact {
   const kept = new Set([...COMMON_NAMES, ...vocabulary].map((word) => word.toLowerCase()));
   const rules = [
     ...longestFirst(paths)
       .filter(([path]) => !COMMON_PATHS.has(path))
       .map(([path, standIn]) => [pathPattern(path), standIn] as const),
     [ANY_HOME, "$HOME"] as const,
+    ...(hasAddresses ? [[ANY_ADDRESS, NO_ADDRESS] as const] : []),
     ...longestFirst(names)
       .filter(([name]) => /\p{L}/u.test(name) && name.length > 1 && !kept.has(name.toLowerCase()))
       .map(([name, standIn]) => [namePattern(name), standIn] as const),

@@ -1,6 +1,7 @@
 import { freemem } from "node:os";
 import { rivalCountOf } from "../fairness/factors.js";
 import { type Host, SCRATCH } from "../lab/host.js";
+import type { RealNetwork } from "../lab/lab.js";
 import { type Carriage, carriageOf } from "../lab/protocol.js";
 import { TUN_DEVICE } from "../lab/tunnel-network.js";
 import { describeExit, lineReader } from "../process.js";
@@ -51,6 +52,11 @@ async function deviceOf(host: Host): Promise<string> {
   return device;
 }
 
+/** A real host has other traffic, which is nobody's to keep. */
+function ownTraffic({ peerAddress }: RealNetwork): string[] {
+  return ["port", "443", ...(peerAddress ? ["and", "host", peerAddress] : [])];
+}
+
 export interface Dump {
   /** Ends it once all that has passed the device so far is in the file. Gives how many packets are not. */
   finish(): Promise<number>;
@@ -59,7 +65,7 @@ export interface Dump {
 /** Captures all that the sender's programs send and get, but for rivals, into `PCAP_PATH`. Returns once it does. */
 export async function startDump({ sender, settings, lab, tunnel }: TrialContext): Promise<Dump> {
   const protocol = carriageOf(settings);
-  const device = tunnel ? TUN_DEVICE : await deviceOf(sender);
+  const device = tunnel ? TUN_DEVICE : (lab.realNetwork?.senderDevice ?? (await deviceOf(sender)));
   const limitBytes = Math.floor(Math.min(MOST_CAPTURE_BYTES, freemem() / 2));
   const tcpdump = sender.start({
     name: "tcpdump",
@@ -73,6 +79,7 @@ export async function startDump({ sender, settings, lab, tunnel }: TrialContext)
       ...["-B", String(BUFFER_KIB[TRANSPORT_OF[protocol]]), "-s", String(SNAP_BYTES[TRANSPORT_OF[protocol]])],
       ...["--time-stamp-precision=nano", "-w", PCAP_PATH],
       ...(rivalCountOf(settings) > 0 ? ["not", "host", lab.rivalAddress] : []),
+      ...(lab.realNetwork ? ownTraffic(lab.realNetwork) : []),
     ],
   });
   tcpdump.stdout.resume();

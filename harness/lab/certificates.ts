@@ -38,6 +38,11 @@ export function publicKeyHashOf({ originKeyPem }: Keys): string {
   return createHash("sha256").update(publicKey).digest("base64");
 }
 
+/** So that a host whose clock is behind takes a new certificate. */
+function yesterday(): string {
+  return new Date(Date.now() - 24 * 3600e3).toISOString().replace(/[-:T]|\.\d+/g, "");
+}
+
 function certify(
   host: Host,
   name: string,
@@ -46,7 +51,20 @@ function certify(
 ): Promise<string> {
   const argv = [
     // Without a configuration it adds no extension but these.
-    ...["openssl", "req", "-config", "/dev/null", "-x509", "-days", "365", "-subj", `/CN=${name}`, ...flags],
+    ...[
+      "openssl",
+      "req",
+      "-config",
+      "/dev/null",
+      "-x509",
+      "-days",
+      "365",
+      "-not_before",
+      yesterday(),
+      "-subj",
+      `/CN=${name}`,
+      ...flags,
+    ],
     ...extensions.flatMap((extension) => ["-addext", extension]),
   ];
   return outputOf("openssl", host.start({ name: "openssl", account: "harness", layer: baseLayer, argv }));

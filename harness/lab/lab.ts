@@ -10,6 +10,8 @@ export interface Origin {
   readonly hostname: string;
   /** Origins of one name share an address, and so do all that are to share a connection. */
   readonly address: string;
+  /** Behind NAT, the one that the server listens on. */
+  readonly ownAddress?: string;
   /** By default 443. */
   readonly port?: number;
   /** Set on the one, if any, to which a client sends requests for names that the lab does not have. */
@@ -83,10 +85,28 @@ export interface MachineLoad {
   readonly timeMs: number;
   /** By CPU. Stolen time went to a hypervisor's other guests. */
   readonly cores: Readonly<Record<string, { readonly idleMs: number; readonly stolenMs: number }>>;
+  /** Where the sender is on another machine. */
+  readonly senderCores?: MachineLoad["cores"];
   /** The processes that are no part of the lab, by id. */
   readonly strangers: Readonly<
     Record<string, { readonly name: string; readonly parent: string; readonly cpuMs: number }>
   >;
+}
+
+/** What differs where the ends are real hosts, which have other traffic, and clocks and disks of their own. */
+export interface RealNetwork {
+  /** Where the packets of the sender's programs can be captured. */
+  readonly senderDevice: string;
+  /** The receiver's, if it is known. */
+  readonly peerAddress?: string;
+  /** Whether the bottleneck's queue is the lab's, so that its drops are known. */
+  readonly hasQueue: boolean;
+  /** The card that counts the wire's packets has merged them before. */
+  readonly mergesBeforeCounting: boolean;
+  /** How far an end's clock was ahead of this machine's as the trial began, and by how much that may be wrong. */
+  clockOf(end: End): { readonly leadMs: number; readonly errorMs: number };
+  /** For when the content has changed under a running server. */
+  updateContent(): Promise<void>;
 }
 
 /** The sender, the link and the receiver. */
@@ -103,6 +123,7 @@ export interface Lab extends AsyncDisposable {
   readonly fidelityNotes: readonly string[];
   /** Where it is not that of the machine that quicgap runs on. */
   readonly environment?: Partial<Environment>;
+  readonly realNetwork?: RealNetwork;
   /** By default at the sender. */
   origins(wanted: number | NamedOrigins, end?: End): Promise<Origin[]>;
   /** Gives the cell's link, with an empty queue, its cores and its kernel settings. CPU quotas begin at the link's start. */

@@ -7,7 +7,7 @@ import { linkSourceOf } from "./link-factor.js";
 
 export const ETHERNET_HEADER_BYTES = 14;
 /** Buffers are sized for at least this round trip, since busy cores delay packets on any link. */
-const LEAST_RTT_MS = 10;
+export const LEAST_RTT_MS = 10;
 /** Beyond this, buffers sized from it would overflow the kernel's 32-bit settings. */
 const LARGEST_BDP_BYTES = 40 * 2 ** 20;
 const LARGEST_QUEUE_BYTES = 2 ** 30;

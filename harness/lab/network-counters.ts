@@ -1,6 +1,8 @@
 export interface DeviceCounters {
   readonly receivedBytes: number;
   readonly receivedPackets: number;
+  /** With those that the card had no room for. */
+  readonly receiveDrops: number;
   readonly sentBytes: number;
   readonly sentPackets: number;
   readonly sendDrops: number;
@@ -17,6 +19,7 @@ export function deviceCounters(text: string): Record<string, DeviceCounters> {
         {
           receivedBytes: column(0),
           receivedPackets: column(1),
+          receiveDrops: column(3),
           sentBytes: column(8),
           sentPackets: column(9),
           sendDrops: column(11),

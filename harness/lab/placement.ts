@@ -6,6 +6,7 @@ import { countFactor } from "../study/factor-kinds.js";
 import { quoted } from "../study/quoted.js";
 import { type CoreSplit, parseCpuList, splitCores, unitsOf, usableCores } from "./cores.js";
 import { cpuLimitOf } from "./cpu-limit.js";
+import { elsewhere } from "./elsewhere.js";
 import { judgeReadBack } from "./read-back.js";
 
 export type Placement = CoreSplit["cores"];
@@ -33,7 +34,9 @@ function split(receiver: readonly number[], others: readonly number[]): Placemen
 }
 
 /** The CPUs of each account in this cell, or why the machine cannot give them. */
-export function placementOf(settings: Levels, physical: Physical = usableCores()): Placement | string {
+export function placementOf(settings: Levels, physical?: Physical): Placement | string {
+  if (physical === undefined)
+    return elsewhere()?.placementOf(settings) ?? placementOf(settings, usableCores());
   const count = optionalSettingOf(settings, receiverCoresFactor);
   const pin = optionalSettingOf(settings, receiverPinFactor);
   const [all, units] = [physical.flat(), unitsOf(physical)];

@@ -1,7 +1,10 @@
 import { readFileSync } from "node:fs";
+import { elsewhere } from "./elsewhere.js";
 
-/** This machine's value, which a new network namespace starts with. Undefined where it is hidden. */
+/** This machine's value, which a new network namespace starts with, or that of a real host. Undefined where it is hidden. */
 export function hostSysctl(name: string): string | undefined {
+  const there = elsewhere()?.sysctls;
+  if (there && name in there) return there[name];
   try {
     return readFileSync(`/proc/sys/${name.replaceAll(".", "/")}`, "utf8")
       .trim()

@@ -58,10 +58,11 @@ export const boundsProbe: Probe = {
         await new Promise((resolve) => setImmediate(resolve));
         const after = await lab.machineLoad();
         const useOf = (end: End): CoreUse => {
+          const [earlier, later] = [before, after].map(
+            (load) => (end === "sender" && load.senderCores) || load.cores,
+          );
           const grown = (time: "idleMs" | "stolenMs"): number =>
-            sum(
-              lab.cores[end].map((cpu) => (after.cores[cpu]?.[time] ?? 0) - (before.cores[cpu]?.[time] ?? 0)),
-            );
+            sum(lab.cores[end].map((cpu) => (later?.[cpu]?.[time] ?? 0) - (earlier?.[cpu]?.[time] ?? 0)));
           const share = cpuShareOf(settings, end);
           return {
             count: lab.cores[end].length,

@@ -5,7 +5,7 @@ import { TUN_DEVICE } from "../lab/tunnel-network.js";
 import { type Evidence, evidenceFile } from "../results/evidence.js";
 import type { Metric } from "../study/metric.js";
 import type { TrialContext } from "../trial/plugin.js";
-import { megabitsPerSecond, type Reading, sum } from "../trial/reading.js";
+import { type Absent, megabitsPerSecond, type Reading, sum } from "../trial/reading.js";
 import type { Span } from "../trial/workload.js";
 import { PING_FRAME_BYTES } from "./ping.js";
 import type { Probe } from "./probe.js";
@@ -19,6 +19,13 @@ const SOCKET_DROPS = [
   "TcpExtTCPZeroWindowDrop",
 ];
 
+const UNSEEN: Absent = { absent: "the network's own queues cannot be seen" };
+const MERGED: Absent = { absent: "the card merged packets before it counted them" };
+const MERGED_WARNING =
+  "The card merged packets before it counted them, so the rate on the wire lacks their headers, which are up to 5%.";
+/** Some cards count a frame's checksum and its VLAN tag. */
+const TRAILER_BYTES = 8;
+
 /** All as the growth over the window. */
 export interface PacketEvidence {
   readonly wire: WireCounters;
@@ -26,6 +33,10 @@ export interface PacketEvidence {
   /** The kernel's counters that moved, by their names in `nstat`, and a few of the devices'. */
   readonly receiver: Readonly<Record<string, number>>;
   readonly sender: Readonly<Record<string, number>>;
+  /** On real hosts: the bottleneck's queue is not the lab's. */
+  readonly isQueueUnseen?: boolean;
+  /** On real hosts: the card had merged packets before it counted them. */
+  readonly isWireMerged?: boolean;
 }
 
 export const packetFile = evidenceFile<PacketEvidence>("packets.json");
@@ -149,8 +160,10 @@ function readPackets(saved: PacketEvidence, span: Span): Reading {
       stackPackets,
       ackPackets: count("DeviceSentPackets") - count("IcmpOutEchoReps"),
       socketDrops,
-      linkDrops: queueDrops + wire.drops,
+      linkDrops: saved.isQueueUnseen ? UNSEEN : queueDrops + wire.drops,
+      ...(saved.isWireMerged && { wirePackets: MERGED, meanPacketBytes: MERGED }),
     },
+    ...(saved.isWireMerged && { warnings: [MERGED_WARNING] }),
     signs: {
       packets: {
         wireBytes,
@@ -182,13 +195,16 @@ export const packetProbe: Probe = {
       async close() {
         const [wire, receiver, sender] = await snapshot(trial);
         const [wireBefore, receiverBefore, senderBefore] = before;
+        const [packets, bytes] = [wire.packets - wireBefore.packets, wire.bytes - wireBefore.bytes];
+        const real = trial.lab.realNetwork;
+        const isWireMerged =
+          real &&
+          (real.mergesBeforeCounting || bytes > packets * (trial.link.plan.link.frameBytes + TRAILER_BYTES));
         packetFile.save(trial.evidence, {
+          ...(real && !real.hasQueue && { isQueueUnseen: true }),
+          ...(isWireMerged && { isWireMerged }),
           queueDrops: await trial.lab.queueDrops(),
-          wire: {
-            packets: wire.packets - wireBefore.packets,
-            bytes: wire.bytes - wireBefore.bytes,
-            drops: wire.drops - wireBefore.drops,
-          },
+          wire: { packets, bytes, drops: wire.drops - wireBefore.drops },
           receiver: moved(receiverBefore, receiver),
           sender: moved(senderBefore, sender),
         });

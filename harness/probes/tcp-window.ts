@@ -58,8 +58,11 @@ export const tcpWindowProbe: Probe = {
     async close() {
       const { longestRttMs: rttMs, meanBps } = trial.link.plan.link;
       if (rttMs === 0) return;
-      const notRivals = ["not", "dst", trial.lab.rivalAddress];
-      const argv = ["ss", "--tcp", "--info", "--memory", "--numeric", "--no-header", ...notRivals];
+      const { realNetwork, rivalAddress } = trial.lab;
+      const own = realNetwork
+        ? `dst ${trial.lab.receiverAddress} and ( sport = :443 or dport = :443 )`.split(" ")
+        : ["not", "dst", rivalAddress];
+      const argv = ["ss", "--tcp", "--info", "--memory", "--numeric", "--no-header", ...own];
       const output = await outputOf(
         "ss",
         trial.sender.start({ name: "ss", account: "harness", layer: baseLayer, argv }),

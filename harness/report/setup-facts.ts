@@ -1,7 +1,8 @@
 import type { RunHeader } from "../results/run.js";
 import { nameOf } from "../study/cells.js";
 import type { Level, Study } from "../study/study.js";
-import { figure, percent } from "./figures.js";
+import { percent } from "./figures.js";
+import { hardwareFacts } from "./hardware-facts.js";
 import type { Outline } from "./outline.js";
 import { counted, firstFew, whole } from "./prose.js";
 
@@ -46,11 +47,9 @@ function roundsOf({ rounds, precision }: Study): string {
 }
 
 export function machineFacts({ environment, startedAt }: Machine): Fact[] {
-  const { cpu, kernel, memoryBytes, cores, fidelity } = environment;
+  const { cores, fidelity } = environment;
   return [
-    ["CPU", cpu],
-    ["memory", `${figure(memoryBytes / 2 ** 30)} GiB`],
-    ["kernel", kernel],
+    ...hardwareFacts(environment),
     ...Object.entries(cores)
       .filter(([, cpus]) => cpus.length > 0)
       .map(

@@ -39,6 +39,14 @@ const study = z.looseObject({
   seed: z.number(),
 });
 
+const card = z.looseObject({
+  device: z.string(),
+  driver: z.string().optional(),
+  speedMbps: z.number().optional(),
+  mtu: z.number(),
+  offloads: z.record(z.string(), z.boolean()),
+});
+
 const environment = z.looseObject({
   cpu: z.string(),
   kernel: z.string(),
@@ -47,6 +55,10 @@ const environment = z.looseObject({
   versions: textByName,
   fidelity: z.enum(["full", "reduced"]),
   fidelityNotes: texts,
+  hosts: z
+    .record(z.string(), z.looseObject({ cpu: z.string(), kernel: z.string(), memoryBytes: z.number(), card }))
+    .optional(),
+  pathRttMs: z.number().optional(),
 });
 
 const tuningChange = z.looseObject({

@@ -5,6 +5,16 @@ import type { Trial } from "./trial.js";
 
 export const FORMAT_VERSION = 1;
 
+/** A real host's network card, as it was found. */
+export interface Card {
+  readonly device: string;
+  readonly driver?: string;
+  readonly speedMbps?: number;
+  readonly mtu: number;
+  /** By ethtool's long names. */
+  readonly offloads: Readonly<Record<string, boolean>>;
+}
+
 /** The machine and the programs that a run was measured with. It holds no path and no host name. */
 export interface Environment {
   readonly cpu: string;
@@ -17,6 +27,12 @@ export interface Environment {
   readonly fidelity: "full" | "reduced";
   /** What was not possible, where fidelity is reduced. */
   readonly fidelityNotes: readonly string[];
+  /** By end, where those are real hosts. The CPU, kernel and memory above are then the receiver's. */
+  readonly hosts?: Readonly<
+    Record<string, Pick<Environment, "cpu" | "kernel" | "memoryBytes"> & { readonly card: Card }>
+  >;
+  /** Of the idle network between real hosts. */
+  readonly pathRttMs?: number;
 }
 
 /** A default that `--tuning fair` changed. */

@@ -32,6 +32,8 @@ export function begin(
   runDir: string,
   environment: Environment,
   progress?: Pick<Progress, "say">,
+  /** It depends on the hosts of an open lab. */
+  setup = describeSetup(job),
 ): Run {
   const { study } = job;
   const traces = traceRecords(job.plan);
@@ -42,7 +44,7 @@ export function begin(
     study,
     seed: study.seed,
     environment,
-    setup: describeSetup(job),
+    setup,
     ...(job.catalog.venue && { ends: job.catalog.venue.ends }),
     ...(traces.length > 0 && { traces }),
     ...(inputs.length > 0 && { inputs }),

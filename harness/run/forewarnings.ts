@@ -26,7 +26,7 @@ export function forewarnings(job: Job): string[] {
     const settings = labSettingsOf(job.catalog, cell.settings);
     for (const warning of linkWarnings(linkOf(settings))) ofLinks.add(warning);
     // A cap above the least is met on fast links only, and a trial says so if it mattered.
-    for (const { limit, sentence } of udpBufferCaps(settings)) {
+    for (const { limit, sentence } of job.catalog.venue?.judgesLater ? [] : udpBufferCaps(settings)) {
       if (Number(hostSysctl(limit)) < LEAST_SOCKET_BUFFER_BYTES) caps.set(limit, sentence);
     }
   }

@@ -68,11 +68,13 @@ function isOn(given: Given | undefined): boolean {
 
 function extraOptionsOf(
   options: DraftOptions,
-  { whyNoExtraTrials }: Schema,
+  { whyNoExtraTrials, whyNo }: Schema,
 ): ExtraOptions & Pick<Study, "extraRounds"> {
   const purposes = EXTRA_PURPOSES.filter((name) => isOn(options[name]));
-  const [asked] = purposes.map((name) => options[name]);
-  if (asked && whyNoExtraTrials) throw errorAt(asked, whyNoExtraTrials);
+  for (const purpose of purposes) {
+    const [asked, reason] = [options[purpose], whyNoExtraTrials ?? whyNo?.[purpose]];
+    if (asked && reason) throw errorAt(asked, reason);
+  }
   const given = options.extraRounds;
   if (given && purposes.length === 0)
     throw errorAt(given, "the study has no extra trials to repeat", "Add --capture, --profile or --qlog.");

@@ -16,6 +16,8 @@ export interface Schema {
   readonly extraMetrics?: { readonly [purpose in ExtraPurpose]?: readonly Metric[] };
   /** Why no extra trials can be run, if they cannot. */
   readonly whyNoExtraTrials?: string;
+  /** The same for single purposes. */
+  readonly whyNo?: { readonly [purpose in ExtraPurpose]?: string };
   readonly across?: Across;
   /** Takes this one's place in a study that has the factor `key`. */
   readonly variant?: { readonly key: string; readonly schema: Schema };

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { prepareMachine } from "../machine/prepare.js";
 import type { Progress } from "../progress.js";
-import { type Environment, FORMAT_VERSION } from "../results/run.js";
-import { describeEnvironment } from "../run/describe.js";
+import { type Environment, FORMAT_VERSION, type Setup } from "../results/run.js";
+import { describeEnvironment, describeSetup } from "../run/describe.js";
 import { begin } from "../run/execute.js";
 import { type Job, layersOf } from "../run/job.js";
 import { openLab } from "../run/open-lab.js";
@@ -26,13 +26,18 @@ export async function beginSuite(
   stop: AbortSignal,
 ): Promise<void> {
   await prepareMachine([...new Set(entries.flatMap(({ job }) => layersOf(job)))], progress, stop);
-  const described: (PlannedEntry & { environment: Environment })[] = [];
+  const described: (PlannedEntry & { environment: Environment; setup: Setup })[] = [];
   for (const entry of entries) {
     await using lab = await openLab(entry.job, { progress, stop });
-    described.push({ ...entry, environment: await describeEnvironment(entry.job, lab) });
+    described.push({
+      ...entry,
+      environment: await describeEnvironment(entry.job, lab),
+      setup: describeSetup(entry.job),
+    });
     stop.throwIfAborted();
   }
-  for (const entry of described) begin(entry.job, join(dir, entry.name), entry.environment, progress);
+  for (const entry of described)
+    begin(entry.job, join(dir, entry.name), entry.environment, progress, entry.setup);
   writeSuiteFile(dir, "header", {
     formatVersion: FORMAT_VERSION,
     name,

@@ -16,6 +16,7 @@ const CACHE_FOLDERS = [
   "authority",
   "engine",
   "served",
+  "ends",
 ] as const;
 export type CacheFolder = (typeof CACHE_FOLDERS)[number];
 

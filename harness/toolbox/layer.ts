@@ -65,8 +65,15 @@ export function prerequisitesOf(layer: Layer): Layer[] {
 
 const hashes = new WeakMap<Layer, string>();
 
-function recipeHash(layer: Layer): string {
-  const known = hashes.get(layer);
+const adopted = new Map<string, string>();
+
+/** By the layers' names, for a machine that has the layers and not their recipe. */
+export function adoptRecipeHashes(byName: Readonly<Record<string, string>>): void {
+  for (const [name, hash] of Object.entries(byName)) adopted.set(name, hash);
+}
+
+export function recipeHash(layer: Layer): string {
+  const known = adopted.get(layer.name) ?? hashes.get(layer);
   if (known !== undefined) return known;
   const own = ["provision.sh", `layers/${layer.name}.sh`, `layers/${layer.name}.packages`];
   const files = [

@@ -136,6 +136,7 @@ export function schemaOf(catalog: Catalog): Schema {
     ...(catalog.isOutside && {
       whyNoExtraTrials: "that needs the lab, and this study's server is outside it",
     }),
+    ...(venue?.whyNo && { whyNo: venue.whyNo }),
     ...(workload.across && { across: workload.across }),
     ...(families.length > 0 && { families }),
     metrics: [
@@ -158,6 +159,7 @@ export function schemaOf(catalog: Catalog): Schema {
         client.unsupported?.(settings) ??
         server.unsupported?.(settings) ??
         factors
+          .filter(({ name }) => !venue?.judgesLater?.includes(name))
           .map((factor) => (factor.name in settings ? factor.unsupported?.(settings) : undefined))
           .find(Boolean)
       );

@@ -6,6 +6,7 @@ import { type Hooks, startHooks } from "../scripts/hooks.js";
 import type { PlannedTrial } from "../study/plan.js";
 import { unlessAborted, within } from "../waiting.js";
 import { programsOf, schemaOf } from "./catalog.js";
+import { timeAt } from "./clocks.js";
 import { checkEffects } from "./effects.js";
 import { hear } from "./hearing.js";
 import { type Measured, measure, UNMEASURED } from "./measure.js";
@@ -31,12 +32,20 @@ async function conduct(
   signal: AbortSignal,
 ): Promise<Outcome> {
   const { client, server } = programsOf(catalog, trial.settings);
-  const replay = catalog.workload.replay?.(trial.settings, contentFolder);
+  const replay = catalog.workload.replay?.(
+    trial.settings,
+    contentFolder,
+    timeAt(trial, trial.places.client.end),
+  );
   const startLimitMs = START_LIMIT_MS + 3 * client.startMs;
   await within(trial.openTunnel(), START_LIMIT_MS, "the tunnel did not come up in time");
+  const listening = trial.origins.map((origin) => ({
+    ...origin,
+    address: origin.ownAddress ?? origin.address,
+  }));
   const [serving, transfer] = await Promise.all([
     within(
-      server.start(trial, contentFolder, replay),
+      server.start({ ...trial, origins: listening }, contentFolder, replay),
       START_LIMIT_MS,
       `${server.name} did not start in time`,
     ),
@@ -113,6 +122,7 @@ export async function runTrial(
   const scope: TrialScope = { evidence, signal: over.signal, fail: (reason) => over.abort(reason) };
 
   const context = await enterTrial(stage, planned, scope).catch((error) => {
+    if (error instanceof MachineError) throw error;
     throw new MachineError(
       `the lab could not be set for a trial: ${messageOf(error)}`,
       "Run `quicgap doctor`.",

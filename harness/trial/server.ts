@@ -61,6 +61,8 @@ export interface Server extends Program {
   readonly keepsNoLog?: boolean;
   /** Whether `start` takes a replay. */
   readonly replays?: boolean;
+  /** Whether origins with certificates of their own may share an address. */
+  readonly tellsNamesApart?: boolean;
   /** Whether it heeds `Serving.uploadFolder`. */
   readonly takesUploads?: boolean;
   /** Whether it heeds `Serving.resumption` "early", over these protocols. */

@@ -2,6 +2,7 @@ import type { Lab } from "../lab/lab.js";
 import type { Progress } from "../progress.js";
 import type { Disclosure, Ends } from "../results/run.js";
 import type { Levels } from "../study/factor.js";
+import type { Schema } from "../study/study.js";
 import type { Layer } from "../toolbox/layer.js";
 import type { Catalog } from "./catalog.js";
 
@@ -25,6 +26,10 @@ export interface Venue {
   readonly defaults?: Levels;
   /** Set where `--capture` and the like cannot be had. */
   readonly whyNoExtraTrials?: string;
+  /** Factors of which only its own machines can tell whether they can give a level. It asks them as it opens. */
+  readonly judgesLater?: readonly string[];
+  /** The extra trials that it cannot run, with the reason. */
+  readonly whyNo?: Schema["whyNo"];
   /** The plug-ins as they are there: other clients, say, or fewer probes. */
   adapt?(catalog: Catalog): Catalog;
   unsupported(settings: Levels, catalog: Catalog): string | undefined;

@@ -95,13 +95,15 @@ export interface Workload {
   /** How many it needs, or which. */
   origins(settings: Levels, contentFolder: string): number | NamedOrigins;
   /** What the server is to answer, if not the files of the content. */
-  replay?(settings: Levels, contentFolder: string): Replay;
+  replay?(settings: Levels, contentFolder: string, clientTimeMs?: number): Replay;
   /** Roughly what it saves of a trial, where that is more than a few kB. */
   evidenceBytes?(settings: Levels): number;
   /** What `makeContent` needs of the toolbox. */
   layers?(settings: Levels): readonly Layer[];
   /** The disk that `makeContent` needs. */
   contentBytes(cells: readonly Levels[]): number;
+  /** Whether a real host at the receiver needs its copy of large content before the first trial. */
+  receiverReadsContent?(settings: Levels, client: Client): boolean;
   makeContent(
     cells: readonly Levels[],
     folder: string,

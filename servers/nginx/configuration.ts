@@ -139,6 +139,9 @@ export function factorValues(
   };
 }
 
+/** For all but the first server of an address: nginx takes a socket's options only once. */
+export const NO_SOCKET_OPTIONS = { reuseport: "", backlog: "", fair_socket: "" } as const;
+
 function keyPaths({ hostname }: Pick<Origin, "hostname">): { certificate: string; key: string } {
   return { certificate: `${FOLDER}/${hostname}.pem`, key: `${FOLDER}/${hostname}.key` };
 }
@@ -186,6 +189,7 @@ export function configuration(
       address: origin.address,
       hostname: origin.hostname,
       ...values,
+      ...(origins.find(({ address }) => address === origin.address) !== origin && NO_SOCKET_OPTIONS),
       ...keyPaths(origin),
     }),
   );

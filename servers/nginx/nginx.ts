@@ -61,6 +61,7 @@ export const nginx: Server = {
   limits,
   replays: true,
   takesUploads: true,
+  tellsNamesApart: true,
   // Its QUIC runs on OpenSSL through a layer of its own, which has no 0-RTT.
   earlyData: ["h1", "h2"],
   protocols: ["h1", "h2", "h3"],

@@ -1,6 +1,7 @@
 import { linkOf } from "../../harness/lab/link.js";
 import { packetFile } from "../../harness/probes/packets.js";
 import { settingOf } from "../../harness/study/factor.js";
+import { onReceiverClock } from "../../harness/trial/clocks.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import { sum } from "../../harness/trial/reading.js";
 import { warmFiles } from "../../harness/trial/warm.js";
@@ -56,6 +57,9 @@ export const download: Workload = {
   // A browser puts all requests to one origin on one connection.
   origins: (settings) => settingOf(settings, parallelFactor),
   contentBytes: (cells) => sum(fileSizes(cells)),
+  // The sink compares what a silent client saved, and a server has its folder wherever it runs.
+  receiverReadsContent: (settings, client) =>
+    client.save === undefined || isUpload(settings) || isTimed(settings),
   makeContent: makeFiles,
   disclose: (settings) => ({
     notes: [
@@ -81,7 +85,7 @@ export const download: Workload = {
         downloadFile.save(evidence, {
           ...recorded,
           ...(!isUnshaped && { linkMbps: peakBps / 1e6 }),
-          ...(isUpload(settings) && { isUpload: true }),
+          ...(isUpload(settings) && { isUpload: true, flows: onReceiverClock(trial, recorded.flows) }),
         });
         checkAgainstWire(trial, bodyBytesOf(recorded));
         return {

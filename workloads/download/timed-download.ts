@@ -5,6 +5,7 @@ import { rivalsFactor } from "../../harness/fairness/factors.js";
 import { FASTEST_BPS } from "../../harness/lab/bucket.js";
 import { bytesIn, linkOf } from "../../harness/lab/link.js";
 import { type Levels, optionalSettingOf, settingOf } from "../../harness/study/factor.js";
+import { timeAt } from "../../harness/trial/clocks.js";
 import type { TrialContext } from "../../harness/trial/plugin.js";
 import { durationLimitFactor } from "./factors.js";
 import type { Download } from "./record.js";
@@ -46,7 +47,7 @@ export async function timedDownload(
   ]);
   const countToTheEnd = async (): Promise<void> => {
     const endMs = (await wire.startMs()) + settingOf(trial.settings, durationLimitFactor);
-    await sleep(Math.max(0, endMs - Date.now()), undefined, { ref: false });
+    await sleep(Math.max(0, endMs - timeAt(trial, "receiver")), undefined, { ref: false });
     if ((await sink.stop()) === 0) throw new Error(`${name} had saved nothing when the time was up`);
   };
   const early = (): never => {
@@ -59,6 +60,7 @@ export async function timedDownload(
       trial.excuseEndings();
       // At the end of its file a server breaks off and logs the response, which over QUIC nothing else makes it do.
       await truncate(join(contentFolder, ENDLESS_FILE), 0);
+      await trial.lab.realNetwork?.updateContent();
       await requireRightBytes(sink, name);
       const watched = { startMs: await wire.startMs(), connectionCount: trial.origins.length };
       const shares = followsEach && { rivalCount, arrivalsOfEach: sink.arrivalsOfEach(trial.origins.length) };

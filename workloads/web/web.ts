@@ -75,10 +75,10 @@ export const web: Workload = {
     places: stagedSite(settings, folder).places,
     areShared: settingOf(settings, connectionsFactor) === "shared",
   }),
-  replay(settings, folder) {
+  replay(settings, folder, clientTimeMs = Date.now()) {
     const { routes, recordedAtMs } = stagedSite(settings, folder);
     return {
-      routes: routes.map((route) => datedAt(route, recordedAtMs, Date.now())),
+      routes: routes.map((route) => datedAt(route, recordedAtMs, clientTimeMs)),
       advertisesHttp3:
         settingOf(settings, discoveryFactor) === "alt-svc" && settingOf(settings, protocolFactor) === "h3",
       isRevisited: isRepeat(settings),

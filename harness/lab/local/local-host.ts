@@ -208,7 +208,8 @@ export class LocalHost implements AdministeredHost {
     return join(this.ramdisk, path.slice(SCRATCH.length));
   }
 
-  private fromOutside(path: string): string {
+  /** Where this process finds a path under `SCRATCH`. */
+  fromOutside(path: string): string {
     return this.namespaces.procPath(`root${this.onRamdisk(path)}`);
   }
 }

@@ -46,12 +46,14 @@ function listProcesses(): Map<string, Listed> {
   return processes;
 }
 
-export function readMachineLoad(): MachineLoad {
+/** `ownPids` are the lab's other parts on this machine, with all that they have started. */
+export function readMachineLoad(ownPids: readonly number[] = []): MachineLoad {
   const cores = parseCores(readFileSync("/proc/stat", "latin1"));
   const timeMs = performance.now();
   const processes = listProcesses();
   const isOwn = (pid: string): boolean =>
-    pid === String(process.pid) || (processes.has(pid) && isOwn(processes.get(pid)?.parent ?? ""));
+    [process.pid, ...ownPids].includes(Number(pid)) ||
+    (processes.has(pid) && isOwn(processes.get(pid)?.parent ?? ""));
   const strangers = [...processes]
     .filter(([pid, { isKernel }]) => !isKernel && !isOwn(pid))
     .map(([pid, { name, parent, cpuMs }]) => [pid, { name, parent, cpuMs }] as const);

@@ -21,11 +21,12 @@ export function parseSockets(output: string): SocketReading[] {
   );
 }
 
-async function readSockets(host: AdministeredHost, settings: Levels): Promise<EndReading> {
+async function readSockets(host: AdministeredHost, settings: Levels, peer?: string): Promise<EndReading> {
   const network = isTunnelled(settings) ? TUNNEL_NETWORK : LAB_NETWORK;
   const kind = isTcp(settings.protocol) ? ["--tcp", "--info"] : ["--udp"];
   const flags = ["--memory", "--numeric", "--oneline", "--no-header"];
-  const filter = `state established dst ${network} and not dst ${RIVAL_ADDRESS} and not src ${RIVAL_ADDRESS}`;
+  const others = `not dst ${RIVAL_ADDRESS} and not src ${RIVAL_ADDRESS}`;
+  const filter = `state established ${peer ? `dst ${peer} and ( sport = :443 or dport = :443 )` : `dst ${network} and ${others}`}`;
   const output = await host.administer(["ss", ...kind, ...flags, ...filter.split(" ")]);
   return { sockets: parseSockets(output) };
 }
@@ -47,8 +48,8 @@ async function readTcpLimit(host: AdministeredHost, sysctl: string): Promise<End
   };
 }
 
-async function readRoute(host: AdministeredHost, settings: Levels): Promise<EndReading> {
-  const which = isTunnelled(settings) ? ["dev", TUN_DEVICE] : ["default"];
+async function readRoute(host: AdministeredHost, settings: Levels, peer?: string): Promise<EndReading> {
+  const which = isTunnelled(settings) ? ["dev", TUN_DEVICE] : [peer ?? "default"];
   const route = await host.administer(["ip", "route", "show", ...which]);
   return { routeCongestionControl: /congctl (\S+)/.exec(route)?.[1] };
 }
@@ -58,22 +59,23 @@ async function readUdpGrants(host: AdministeredHost): Promise<EndReading> {
   return { udpGrantedBytes: [...new Set(sizes)].map(Number) };
 }
 
-/** Asks an end's kernel about those of the cell's factors that bear on it. */
+/** Asks an end's kernel about those of the cell's factors that bear on it. A real host needs the address of its `peer`. */
 export async function readNetworkSettings(
   host: AdministeredHost,
   end: End,
   device: string,
   settings: Levels,
+  peer?: string,
 ): Promise<EndReading> {
   const overTcp = isTcp(settings.protocol);
   const hasUdpBuffer = !overTcp && end === "receiver" && "udp-buffer" in settings;
   const hasTcpBuffer = overTcp && TCP_BUFFERS[end].factor in settings;
   const hasTcpCc = overTcp && end === "sender" && tcpCcFactor.name in settings;
   const parts = await Promise.all([
-    (hasUdpBuffer || hasTcpBuffer || hasTcpCc) && readSockets(host, settings),
+    (hasUdpBuffer || hasTcpBuffer || hasTcpCc) && readSockets(host, settings, peer),
     hasUdpBuffer && readUdpGrants(host),
     hasTcpBuffer && readTcpLimit(host, TCP_BUFFERS[end].sysctl),
-    hasTcpCc && readRoute(host, settings),
+    hasTcpCc && readRoute(host, settings, peer),
     offloadFactors.some(({ name }) => name in settings) && readOffloads(host, device),
   ]);
   return Object.assign({}, ...parts);

@@ -7,9 +7,15 @@ import { RIVAL_ADDRESS } from "./wiring.js";
 export async function watchWire(
   host: AdministeredHost,
   expected: "tcp" | "udp",
-  device?: string,
+  ...place: [device?: string, serverAddress?: string]
 ): Promise<WireWatch> {
-  const argv = ["quicgap-wire", expected, "443", RIVAL_ADDRESS, ...(device ? [device] : [])];
+  const argv = [
+    "quicgap-wire",
+    expected,
+    "443",
+    RIVAL_ADDRESS,
+    ...place.filter((word) => word !== undefined),
+  ];
   const watcher = host.start({
     name: "wire",
     account: "harness",

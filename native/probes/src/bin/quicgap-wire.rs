@@ -1,5 +1,5 @@
 //! The wire's account of a transfer, for a client or server that gives none. It runs on the router, or
-//! at a tunnel's DEVICE.
+//! at a DEVICE: a tunnel's, or a real host's card, where only what goes to or from PORT of the SERVER counts.
 //!
 //! It prints `ready`, then the time of the first packet that opens a connection, and for a line on stdin the bytes
 //! that went over the other transport, but not to or from the rivals' address. The kernel's filters keep the
@@ -11,11 +11,12 @@ use quicgap_probes::arguments::Arguments;
 use std::ffi::CString;
 use std::fs::File;
 use std::io::{self, Read};
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddrV4};
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-const IP_HEADER_BYTES: usize = 20;
+/// The longest IP header, and the two ports after it.
+const HEAD_BYTES: usize = 64;
 const IP_PROTOCOL_AT: u32 = 9;
 const SOURCE_AT: u32 = 12;
 const DESTINATION_AT: u32 = 16;
@@ -45,7 +46,7 @@ fn openers(port: u32) -> Vec<sock_filter> {
         jump(BPF_JMP | BPF_JEQ, libc::IPPROTO_TCP as u32, 0, 3),
         step(BPF_LD | BPF_B | BPF_IND, TCP_FLAGS_AT),
         jump(BPF_JMP | BPF_JSET, SYN, 0, 1),
-        step(BPF_RET, IP_HEADER_BYTES as u32),
+        step(BPF_RET, HEAD_BYTES as u32),
         step(BPF_RET, 0),
     ]
 }
@@ -58,7 +59,7 @@ fn all_of(protocol: c_int, left_out: Ipv4Addr) -> Vec<sock_filter> {
         jump(BPF_JMP | BPF_JEQ, left_out.into(), 3, 0),
         step(BPF_LD | BPF_W | BPF_ABS, DESTINATION_AT),
         jump(BPF_JMP | BPF_JEQ, left_out.into(), 1, 0),
-        step(BPF_RET, IP_HEADER_BYTES as u32),
+        step(BPF_RET, HEAD_BYTES as u32),
         step(BPF_RET, 0),
     ]
 }
@@ -108,26 +109,41 @@ fn arrival_ms(socket: &File) -> io::Result<f64> {
     Ok(time.tv_sec as f64 * 1e3 + (time.tv_nsec / 1000) as f64 / 1e3)
 }
 
-fn packet_bytes(mut socket: &File) -> io::Result<u64> {
-    let mut header = [0; IP_HEADER_BYTES];
-    socket.read_exact(&mut header)?;
-    Ok(u16::from_be_bytes([header[2], header[3]]).into())
+fn is_to_or_from(head: &[u8; HEAD_BYTES], server: SocketAddrV4) -> bool {
+    let ports_at = 4 * usize::from(head[0] & 0xf);
+    [(SOURCE_AT as usize, ports_at), (DESTINATION_AT as usize, ports_at + 2)].iter().any(
+        |&(address, port)| {
+            head[address..address + 4] == server.ip().octets()
+                && head[port..port + 2] == server.port().to_be_bytes()
+        },
+    )
+}
+
+/// Waits for the next packet that counts.
+fn packet_bytes(mut socket: &File, server: Option<SocketAddrV4>) -> io::Result<u64> {
+    loop {
+        let mut head = [0; HEAD_BYTES];
+        if socket.read(&mut head)? > 0 && server.is_none_or(|server| is_to_or_from(&head, server)) {
+            return Ok(u16::from_be_bytes([head[2], head[3]]).into());
+        }
+    }
 }
 
 fn main() -> io::Result<()> {
-    let mut arguments = Arguments::new("quicgap-wire tcp|udp PORT RIVALS_ADDRESS [DEVICE]");
+    let mut arguments = Arguments::new("quicgap-wire tcp|udp PORT RIVALS_ADDRESS [DEVICE [SERVER]]");
     let other = if arguments.one::<String>() == "tcp" { libc::IPPROTO_UDP } else { libc::IPPROTO_TCP };
-    let (port, rivals) = (arguments.one(), arguments.one());
+    let (port, rivals): (u16, _) = (arguments.one(), arguments.one());
     let device = arguments.optional().map(index_of).transpose()?;
-    let (first, others) = (tap(openers(port), device)?, tap(all_of(other, rivals), device)?);
+    let server = arguments.optional().map(|address| SocketAddrV4::new(address, port));
+    let (first, others) = (tap(openers(port.into()), device)?, tap(all_of(other, rivals), device)?);
     let _ = arrival_ms(&first);
     println!("ready");
     std::thread::spawn(move || {
-        while let Ok(bytes) = packet_bytes(&others) {
+        while let Ok(bytes) = packet_bytes(&others, server) {
             OTHER_BYTES.fetch_add(bytes, Ordering::Relaxed);
         }
     });
-    packet_bytes(&first)?;
+    packet_bytes(&first, server)?;
     println!("{}", arrival_ms(&first)?);
     // Stamping costs every packet of the machine some time.
     drop(first);

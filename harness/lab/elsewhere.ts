@@ -1,0 +1,24 @@
+import type { Levels } from "../study/factor.js";
+import type { Placement } from "./placement.js";
+
+/** What tuning and placement have to know of the ends' machines, where those are not this one. */
+export interface Elsewhere {
+  readonly sysctls: Readonly<Record<string, string | undefined>>;
+  placementOf(settings: Levels): Placement | string;
+}
+
+let current: Elsewhere | undefined;
+
+export function elsewhere(): Elsewhere | undefined {
+  return current;
+}
+
+/** For as long as such a lab is open. A process has one lab at a time. */
+export function moveElsewhere(machines: Elsewhere): Disposable {
+  current = machines;
+  return {
+    [Symbol.dispose]() {
+      current = undefined;
+    },
+  };
+}
