@@ -122,6 +122,8 @@ export async function runTrial(
   const scope: TrialScope = { evidence, signal: over.signal, fail: (reason) => over.abort(reason) };
 
   const context = await enterTrial(stage, planned, scope).catch((error) => {
+    // Ctrl-C also kills a program that is just starting, and has no process group of its own yet.
+    stop.throwIfAborted();
     if (error instanceof MachineError) throw error;
     throw new MachineError(
       `the lab could not be set for a trial: ${messageOf(error)}`,
