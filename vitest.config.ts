@@ -8,6 +8,7 @@ function files(...names: string[]): string[] {
 /** These measure nothing and wait for no deadline, so that they can share the cores. Their labs take turns. */
 const COMMANDS = files(
   "bad-input",
+  "merge",
   "report-matrix-page",
   "report-sites-page",
   "sharing",

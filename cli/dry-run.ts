@@ -2,7 +2,11 @@ import { LAB_LAYERS } from "../harness/machine/prepare.js";
 import { roughBytes, roughDuration } from "../harness/rough.js";
 import type { Estimate } from "../harness/run/estimate.js";
 import { type Job, layersOf } from "../harness/run/job.js";
+import { trialsOfShare } from "../harness/run/planner.js";
 import { traceRecords } from "../harness/run/trace-copies.js";
+import { ownPlan } from "../harness/shards/own-plan.js";
+import { shardName } from "../harness/shards/shard.js";
+import type { Cell } from "../harness/study/factor.js";
 import { describeLevels, varyingFactors } from "../harness/study/naming.js";
 import { extraPurposesOf } from "../harness/study/purposes.js";
 import { missingLayers } from "../harness/toolbox/layer.js";
@@ -11,14 +15,21 @@ import { printResult } from "./output.js";
 
 const MOST_CELLS_SHOWN = 100;
 
-export function describeSize({ study, plan }: Job, { trialCount, durationMs }: Estimate): string {
+/** Those that have a trial, which in a shard may not be all. */
+export function cellsOf({ share, study, plan, schema }: Job): readonly Cell[] {
+  return ownPlan(share, study, plan, schema).cells;
+}
+
+export function describeSize(job: Job, { trialCount, durationMs }: Estimate): string {
+  const { study, plan, share } = job;
   const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;
   const upTo = study.precision === undefined && study.maxTimeS === undefined ? "" : "up to ";
-  const extra = extraPurposesOf(study).map(
-    (purpose) => `${plan.cells.length * (study.extraRounds ?? 1)} to ${purpose}`,
-  );
+  const own = share && trialsOfShare(job, share);
+  const countFor = (purpose: string): number =>
+    own?.filter((trial) => trial.purpose === purpose).length ?? plan.cells.length * (study.extraRounds ?? 1);
+  const extra = extraPurposesOf(study).map((purpose) => `${countFor(purpose)} to ${purpose}`);
   const ofThem = extra.length === 0 ? "" : ` (${extra.join(", ")})`;
-  return `${count(plan.cells.length, "cell")}, ${upTo}${count(trialCount, "trial")}${ofThem}, about ${roughDuration(durationMs)} if every transfer fills its link`;
+  return `${share ? `${shardName(share)}: ` : ""}${count(cellsOf(job).length, "cell")}, ${upTo}${count(trialCount, "trial")}${ofThem}, about ${roughDuration(durationMs)} if every transfer fills its link`;
 }
 
 export interface ToBuild {
@@ -48,9 +59,10 @@ export function costLines({
 
 export function printDryRun(job: Job, estimate: Estimate, json: boolean | undefined): void {
   const { study, plan, schema } = job;
-  const cells = plan.cells.map(({ factors }) => factors);
+  const cells = cellsOf(job).map(({ factors }) => factors);
   const value = {
     study,
+    ...(job.share && { shard: job.share }),
     cells,
     unsupported: plan.unsupported,
     traces: traceRecords(plan),
@@ -59,9 +71,9 @@ export function printDryRun(job: Job, estimate: Estimate, json: boolean | undefi
   };
   printResult(json, value, () => {
     const varying = varyingFactors(plan.cells);
-    const [first = {}] = cells;
+    const first = plan.cells[0]?.factors ?? {};
     const constant = Object.keys(first).filter(
-      (name) => !varying.includes(name) && cells.every((cell) => name in cell),
+      (name) => !varying.includes(name) && plan.cells.every(({ factors }) => name in factors),
     );
     const rest = cells.length - MOST_CELLS_SHOWN;
     return [

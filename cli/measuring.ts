@@ -10,8 +10,10 @@ import { execute } from "../harness/run/execute.js";
 import { forewarnings } from "../harness/run/forewarnings.js";
 import { requireInputs } from "../harness/run/input-links.js";
 import type { Job } from "../harness/run/job.js";
+import { pendingCountOf } from "../harness/run/planner.js";
 import { traceRecords } from "../harness/run/trace-copies.js";
-import { progressOf } from "../harness/stats/next-block.js";
+import { dealtTo } from "../harness/shards/deal.js";
+import { parseShard, requireShardable } from "../harness/shards/shard.js";
 import type { Summary } from "../harness/stats/summary.js";
 import { shellWord } from "../harness/study/restate.js";
 import { describeSize, printDryRun } from "./dry-run.js";
@@ -63,7 +65,7 @@ function measureAndFinish(
 }
 
 export function isOver(job: Job, { trials }: Run): boolean {
-  return progressOf(job.study, job.plan, job.schema, trials).pending === 0;
+  return pendingCountOf(job, trials) === 0;
 }
 
 export function sayBeforehand(job: Job): void {
@@ -71,10 +73,17 @@ export function sayBeforehand(job: Job): void {
   for (const warning of forewarnings(job)) terminalProgress.say(`warning: ${warning}`);
 }
 
+function shardOf(job: Job, text: string): Job {
+  const shard = parseShard(text);
+  requireShardable(job.study);
+  return dealtTo(shard, [job])[0] as Job;
+}
+
 /** `name` goes into the default folder's name. */
-export async function startRun(job: Job, name: string, flags: StudyCommandFlags): Promise<void> {
+export async function startRun(whole: Job, name: string, flags: StudyCommandFlags): Promise<void> {
+  const job = flags.shard === undefined ? whole : shardOf(whole, flags.shard);
   const chooseFolder = (): string => {
-    const runDir = flags.out === undefined ? defaultRunDir(name) : userPath(flags.out);
+    const runDir = flags.out === undefined ? defaultRunDir(name, job.share) : userPath(flags.out);
     requireFreshFolder(runDir);
     return runDir;
   };

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { InputError } from "../harness/errors.js";
 import { packagePath } from "../harness/package-root.js";
+import type { Shard } from "../harness/shards/shard.js";
 
 /** npm runs quicgap's own scripts from its root, and leaves where the user was in INIT_CWD. */
 function typedIn(): string {
@@ -23,10 +24,11 @@ export function shownPath(path: string): string {
 }
 
 /** The first of `results/DATE-NAME`, `results/DATE-NAME-2` and so on that is not taken. */
-export function defaultRunDir(name: string): string {
+export function defaultRunDir(name: string, shard?: Shard): string {
+  const part = shard ? `-shard-${shard.index}-of-${shard.count}` : "";
   const now = new Date();
   const date = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-  const first = userPath(join("results", `${date}-${name}`));
+  const first = userPath(join("results", `${date}-${name}${part}`));
   let path = first;
   for (let number = 2; existsSync(path); number++) path = `${first}-${number}`;
   return path;

@@ -4,6 +4,7 @@ import { packageVersion } from "../harness/package-root.js";
 import { withVariantFactors } from "../harness/study/variant.js";
 import { schemaOf } from "../harness/trial/catalog.js";
 import { catalogs } from "./catalog.js";
+import { addClusterCommands } from "./cluster-program.js";
 import type { CalibrateFlags } from "./commands/calibrate.js";
 import type { CaptureFlags } from "./commands/capture.js";
 import type { SetupFlags } from "./commands/setup.js";
@@ -69,6 +70,7 @@ export function createProgram(): Command {
       (await import("./commands/resume.js")).resumeCommand(dir, withHeaders(flags)),
     );
 
+  addClusterCommands(program, study, JSON_HELP);
   addReportCommand(program, JSON_HELP);
   addNotebooksCommand(program, JSON_HELP);
 

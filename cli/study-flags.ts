@@ -7,6 +7,7 @@ import { addEndsFlags } from "./ends.js";
 
 export interface StudyCommandFlags extends StudyOptions {
   readonly set?: readonly string[];
+  readonly shard?: string;
   readonly out?: string;
   readonly dryRun?: boolean;
   readonly json?: boolean;
@@ -93,6 +94,7 @@ export function addStudyFlags(command: Command, jsonHelp: string): Command {
     .option("--profile", "add a trial of each cell under perf: CPU by stage, flame graphs")
     .option("--qlog", "add a trial of each cell in which the stacks that can write qlog do so")
     .option("--extra-rounds <n>", "how many such trials each cell gets (default 1)")
+    .option("--shard <i/n>", "run the i-th of n parts of the study; `merge` joins them")
     .optionsGroup("Output:")
     .option("--title <text>", "a heading for the report")
     .option("--out <dir>", "the run's folder (default results/DATE-NAME)")

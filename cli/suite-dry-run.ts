@@ -3,16 +3,18 @@ import { counted } from "../harness/report/prose.js";
 import { roughDuration } from "../harness/rough.js";
 import { type Estimate, estimate } from "../harness/run/estimate.js";
 import { traceRecords } from "../harness/run/trace-copies.js";
+import { type Shard, shardName } from "../harness/shards/shard.js";
 import type { PlannedEntry } from "../harness/suite/begin.js";
-import { CALIBRATION, CALIBRATION_TEST_MS, dueTests } from "../harness/suite/calibration.js";
+import { CALIBRATION, calibrationMs, dueTests, ownCalibration } from "../harness/suite/calibration.js";
 import type { Suite } from "../harness/suite/from-file.js";
 import { tracesSentence } from "../harness/suite/summarize.js";
 import { sum } from "../harness/trial/reading.js";
-import { costLines, layersToBuild, type ToBuild } from "./dry-run.js";
+import { cellsOf, costLines, layersToBuild, type ToBuild } from "./dry-run.js";
 import { columns } from "./output.js";
 
 /** What `--dry-run --json` prints for a suite. Content is served for one study at a time, so its size is the largest. */
 export interface SuiteSize extends Estimate, ToBuild {
+  readonly shard?: Shard;
   readonly studies: readonly (Estimate & {
     readonly name: string;
     readonly cellCount: number;
@@ -20,11 +22,12 @@ export interface SuiteSize extends Estimate, ToBuild {
   })[];
 }
 
-export function sizeOfSuite({ calibrate }: Suite, entries: readonly PlannedEntry[]): SuiteSize {
+export function sizeOfSuite(suite: Suite, entries: readonly PlannedEntry[]): SuiteSize {
+  const calibrate = ownCalibration(suite);
   const { length } = dueTests(calibrate, []);
   const calibration = {
     trialCount: length,
-    durationMs: length * CALIBRATION_TEST_MS,
+    durationMs: calibrationMs(calibrate),
     contentBytes: 0,
     resultBytes: 0,
   };
@@ -32,13 +35,14 @@ export function sizeOfSuite({ calibrate }: Suite, entries: readonly PlannedEntry
     ...(calibrate ? [{ name: CALIBRATION, cellCount: 2, ...calibration }] : []),
     ...entries.map(({ name, job }) => ({
       name,
-      cellCount: job.plan.cells.length,
+      cellCount: cellsOf(job).length,
       ...estimate(job),
       traces: tracesSentence(traceRecords(job.plan)),
     })),
   ];
   const total = (field: keyof Estimate): number => sum(studies.map((study) => study[field]));
   return {
+    ...(suite.shard && { shard: suite.shard }),
     studies,
     trialCount: total("trialCount"),
     durationMs: total("durationMs"),
@@ -48,9 +52,9 @@ export function sizeOfSuite({ calibrate }: Suite, entries: readonly PlannedEntry
   };
 }
 
-export function describeSuiteSize({ title }: Suite, size: SuiteSize): string {
+export function describeSuiteSize({ title, shard }: Suite, size: SuiteSize): string {
   return [
-    printable(title),
+    printable(shard ? `${title}, ${shardName(shard)}` : title),
     columns(
       size.studies.map(({ name, trialCount, durationMs, traces = "" }) => [
         name,

@@ -4,9 +4,11 @@ import { requireFreshFolder } from "../harness/results/folder.js";
 import { requireDisk } from "../harness/run/estimate.js";
 import { execute } from "../harness/run/execute.js";
 import { requireInputs } from "../harness/run/input-links.js";
-import { jobOf } from "../harness/run/job.js";
-import { beginSuite } from "../harness/suite/begin.js";
-import { dueTests, finishCalibration } from "../harness/suite/calibration.js";
+import { type Job, jobOf } from "../harness/run/job.js";
+import { dealtTo } from "../harness/shards/deal.js";
+import { parseShard, requireShardable } from "../harness/shards/shard.js";
+import { beginSuite, type PlannedEntry } from "../harness/suite/begin.js";
+import { calibrationMs, dueTests, finishCalibration, ownCalibration } from "../harness/suite/calibration.js";
 import { readCalibration, readSuiteHeader, SUITE_FILES } from "../harness/suite/folder.js";
 import type { Suite } from "../harness/suite/from-file.js";
 import type { Venue } from "../harness/trial/venue.js";
@@ -32,7 +34,9 @@ async function finish(dir: string, json: boolean | undefined): Promise<void> {
 /** Runs what is left of a suite that has begun. The machine is claimed. */
 async function measure(dir: string, stop: AbortSignal): Promise<void> {
   const { openMember } = await suites();
-  const { studies, calibrate } = readSuiteHeader(dir);
+  const header = readSuiteHeader(dir);
+  const { studies } = header;
+  const calibrate = ownCalibration(header);
   if (calibrate) await finishCalibration(dir, calibrate, terminalProgress, stop);
   for (const [index, entry] of studies.entries()) {
     const { job, dir: runDir, run } = openMember(dir, entry);
@@ -44,15 +48,41 @@ async function measure(dir: string, stop: AbortSignal): Promise<void> {
   }
 }
 
-export async function startSuite(asked: Suite, flags: StudyCommandFlags, venue?: Venue): Promise<void> {
+export interface PlannedSuite {
+  readonly suite: Suite;
+  readonly entries: readonly PlannedEntry[];
+}
+
+export function planSuite(asked: Suite, venue: Venue | undefined): PlannedSuite {
   // The calibration is of the link between this machine's namespaces.
   const suite = venue ? { ...asked, calibrate: undefined } : asked;
   const entries = suite.entries.map((entry) => ({
     ...entry,
     job: jobOf(entry.checked, catalogFor(entry.checked.workload, venue)),
   }));
+  return { suite, entries };
+}
+
+/** The studies are dealt together, so that it is the whole suite's time that is even. */
+function shardOf({ suite, entries }: PlannedSuite, text: string): PlannedSuite {
+  const shard = parseShard(text);
+  for (const { name, job } of entries) requireShardable(job.study, `the study ${name}`);
+  const jobs = dealtTo(
+    shard,
+    entries.map(({ job }) => job),
+    calibrationMs(suite.calibrate),
+  );
+  return {
+    suite: { ...suite, shard },
+    entries: entries.map((entry, index) => ({ ...entry, job: jobs[index] as Job })),
+  };
+}
+
+export async function startSuite(asked: Suite, flags: StudyCommandFlags, venue?: Venue): Promise<void> {
+  const whole = planSuite(asked, venue);
+  const { suite, entries } = flags.shard === undefined ? whole : shardOf(whole, flags.shard);
   const chooseFolder = (): string => {
-    const dir = flags.out === undefined ? defaultRunDir(suite.name) : userPath(flags.out);
+    const dir = flags.out === undefined ? defaultRunDir(suite.name, suite.shard) : userPath(flags.out);
     for (const folder of [dir, ...entries.map(({ name }) => join(dir, name))]) requireFreshFolder(folder);
     return dir;
   };
@@ -74,7 +104,7 @@ export async function startSuite(asked: Suite, flags: StudyCommandFlags, venue?:
 
 export async function resumeSuite(dir: string, json: boolean | undefined): Promise<void> {
   const { header, members } = (await suites()).openSuite(dir);
-  const isCalibrated = dueTests(header.calibrate, readCalibration(dir)).length === 0;
+  const isCalibrated = dueTests(ownCalibration(header), readCalibration(dir)).length === 0;
   if (isCalibrated && members.every(({ job, run }) => isOver(job, run))) return finish(dir, json);
 
   const stop = watchForInterruption();

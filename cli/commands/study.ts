@@ -8,11 +8,13 @@ import { quoted } from "../../harness/study/quoted.js";
 import { isSuiteText, suiteFromText } from "../../harness/suite/from-file.js";
 import { builtInStudyNames, builtInStudyPath, suiteSetting } from "../built-in-studies.js";
 import { catalogFor, schemasAt } from "../catalog.js";
+import type { SlurmFlags } from "../cluster-program.js";
 import { venueOfFlags } from "../ends.js";
 import { startRun } from "../measuring.js";
 import { userPath } from "../paths.js";
 import type { StudyCommandFlags } from "../study-flags.js";
-import { startSuite } from "../suite-measuring.js";
+import { submitStudy, submitSuite } from "../submitting.js";
+import { planSuite, startSuite } from "../suite-measuring.js";
 
 function studyPath(source: string): string {
   const path = userPath(source);
@@ -25,8 +27,10 @@ function studyPath(source: string): string {
 
 export async function studyCommand(
   source: string,
-  flags: StudyCommandFlags & { only?: string },
+  flags: StudyCommandFlags & SlurmFlags & { only?: string },
 ): Promise<void> {
+  if (flags.sbatch && flags.slurm === undefined)
+    throw new InputError("--sbatch passes options to the jobs of --slurm", "Add --slurm N.");
   const path = studyPath(source);
   const text = studyTextOf(path);
   const overrides = { options: flags, set: flags.set ?? [], folder: userPath(".") };
@@ -36,10 +40,13 @@ export async function studyCommand(
       ...overrides,
       only: flags.only,
     });
+    if (flags.slurm !== undefined) return submitSuite(planSuite(suite, venue), flags.slurm, flags);
     return startSuite(suite, flags, venue);
   }
   if (flags.only !== undefined)
     throw new InputError(`--only picks studies of a suite, and ${quoted(source)} is a single study`);
   const study = studyFromText(text, schemasAt(venue), overrides);
-  await startRun(jobOf(study, catalogFor(study.workload, venue)), parse(path).name, flags);
+  const job = jobOf(study, catalogFor(study.workload, venue));
+  if (flags.slurm !== undefined) return submitStudy(job, parse(path).name, flags.slurm, flags);
+  await startRun(job, parse(path).name, flags);
 }

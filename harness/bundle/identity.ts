@@ -36,9 +36,12 @@ export function identityOf(dir: string, runs: readonly { dir: string; header: Ru
   );
   const { USER, LOGNAME, SUDO_USER } = process.env;
   const users = [() => userInfo().username, () => USER, () => LOGNAME, () => SUDO_USER].flatMap(ifKnown);
-  const ends = runs.flatMap(({ header }) => Object.values(header.ends ?? {}));
+  const machines = runs.flatMap(({ header }) => header.machines ?? []);
+  const ends = [...runs.map(({ header }) => header), ...machines].flatMap((each) =>
+    Object.values(each.ends ?? {}),
+  );
   const urls = ends.flatMap((end) => (URL.canParse(end) ? [new URL(end)] : []));
-  const hosts = [hostname(), ...urls.map((url) => url.hostname)];
+  const hosts = [hostname(), ...machines.map(({ host }) => host), ...urls.map((url) => url.hostname)];
   users.push(...urls.map(({ username }) => username.replace("%40", "@")));
   return {
     paths: [

@@ -1,6 +1,7 @@
 import type { Run } from "../results/run.js";
 import type { Trial } from "../results/trial.js";
 import type { Job } from "../run/job.js";
+import type { Share } from "../shards/shard.js";
 import { cellKey } from "../study/plan.js";
 import { trialId } from "../study/rounds.js";
 import { identityOf } from "./identity.js";
@@ -38,8 +39,18 @@ export function redactedTrial(trial: Trial, redact: Redact): Trial {
 }
 
 export function redactedRun({ header, trials }: Run, redact: Redact): Run {
+  const redacted = trials.map((trial) => redactedTrial(trial, redact));
+  const ids = new Map(trials.map(({ id }, index) => [id, redacted[index]?.id]));
+  const renamed = (share: Share): Share => ({
+    ...share,
+    trials: share.trials.map((id) => ids.get(id) ?? id),
+  });
   return {
-    header: redactedData(header, redact),
-    trials: trials.map((trial) => redactedTrial(trial, redact)),
+    header: {
+      ...redactedData(header, redact),
+      ...(header.share && { share: renamed(header.share) }),
+      ...(header.merged && { merged: header.merged.map(renamed) }),
+    },
+    trials: redacted,
   };
 }

@@ -1,4 +1,6 @@
+import { type MachineUse, machinesOf } from "../shards/machines.js";
 import { repeatCommand, STUDY_FILE_NAME } from "../study/restate.js";
+import { machineList } from "./machine-facts.js";
 import { markdownCode, markdownDetails, markdownList, markdownTable, shortText } from "./markdown-text.js";
 import type { Outline } from "./outline.js";
 import { shortened, whole } from "./prose.js";
@@ -30,9 +32,13 @@ export function tuningParts({ run }: Outline): string[] {
   return [markdownDetails("Defaults that --tuning fair changed", parts.join("\n\n"))];
 }
 
-export function environmentPart(machine: Machine): string {
-  const facts: Fact[] = [...machineFacts(machine), ...Object.entries(machine.environment.versions)];
-  return `### Environment\n\n${cappedTable(["what", "value"], facts)}`;
+export function environmentPart(machine: Machine, machines: readonly MachineUse[] = []): string {
+  const each =
+    machines.length === 0
+      ? ""
+      : `\n\n${cappedTable(["machine", "what it ran, and with what"], machineList(machines))}`;
+  const facts: Fact[] = [...machineFacts(machine, machines), ...Object.entries(machine.environment.versions)];
+  return `### Environment\n\n${cappedTable(["what", "value"], facts)}${each}`;
 }
 
 export function setupParts(outline: Outline): string[] {
@@ -41,7 +47,10 @@ export function setupParts(outline: Outline): string[] {
     cappedTable(["study", ""], studyFacts(outline)),
     ...(setup.unequal.length > 0 ? ["What could not be made equal:", markdownList(setup.unequal)] : []),
   ];
-  return [markdownDetails("The study", study.join("\n\n")), environmentPart(outline.run.header)];
+  return [
+    markdownDetails("The study", study.join("\n\n")),
+    environmentPart(outline.run.header, machinesOf([outline.run])),
+  ];
 }
 
 export function repeatParts({ study, schema, run: { header } }: Outline): string[] {

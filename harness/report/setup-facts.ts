@@ -1,4 +1,4 @@
-import type { RunHeader } from "../results/run.js";
+import type { Environment, RunHeader } from "../results/run.js";
 import { nameOf } from "../study/cells.js";
 import type { Level, Study } from "../study/study.js";
 import { percent } from "./figures.js";
@@ -46,7 +46,14 @@ function roundsOf({ rounds, precision }: Study): string {
   return precision === undefined ? whole(rounds) : `until ±${percent(precision)}, at most ${whole(rounds)}`;
 }
 
-export function machineFacts({ environment, startedAt }: Machine): Fact[] {
+/** Where `machines` are listed apart, no one of them stands for the run. */
+export function machineFacts({ environment, startedAt }: Machine, machines: readonly unknown[] = []): Fact[] {
+  const own: Fact[] =
+    machines.length > 1 ? [["machines", whole(machines.length)]] : environmentFacts(environment);
+  return [...own, ["started", startedAt.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")]];
+}
+
+export function environmentFacts(environment: Environment): Fact[] {
   const { cores, fidelity } = environment;
   return [
     ...hardwareFacts(environment),
@@ -59,6 +66,5 @@ export function machineFacts({ environment, startedAt }: Machine): Fact[] {
         ],
       ),
     ["fidelity", fidelity],
-    ["started", startedAt.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")],
   ];
 }

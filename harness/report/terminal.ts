@@ -1,8 +1,10 @@
 import type { Run } from "../results/run.js";
+import { type MachineUse, machinesOf } from "../shards/machines.js";
 import type { Summary } from "../stats/summary.js";
 import type { Schema } from "../study/study.js";
 import { compactEffectTables } from "./effect-tables.js";
 import { type ExhibitReader, extrasOf } from "./extra-blocks.js";
+import { machineSentences } from "./machine-facts.js";
 import { type Outline, outlineOf } from "./outline.js";
 import { paragraphs, wrapped } from "./plain-text.js";
 import { counted, firstFew, shortened, whole } from "./prose.js";
@@ -41,10 +43,15 @@ export function renderTerminal(
     traces.length > 0 ? blockLines({ heading: "Traces", notes: traces }) : [],
     ...extraBlocks(extrasOf(outline, exhibitsOf, MOST_TERMINAL_EXTRAS)),
     ...troubleLists(outline).map(troubles),
+    machineLines(machinesOf([run])),
     fidelity === "reduced" ? ["Reduced fidelity", ...items(fidelityNotes)] : [],
     runNotes(summary).flatMap((note) => wrapped(note, 0, 2)),
     gate(outline),
   ]);
+}
+
+export function machineLines(machines: readonly MachineUse[]): string[] {
+  return machines.length === 0 ? [] : ["Machines", ...items(machineSentences(machines))];
 }
 
 function blockLines(block: TableBlock | string): string[] {

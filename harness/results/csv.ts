@@ -26,9 +26,12 @@ const CIRCUMSTANCES: readonly Column[] = [
   ["elapsedMs", (trial) => trial.elapsedMs],
 ];
 
+const MACHINE: Column = ["machine", (trial) => trial.machine];
+
 /** `trials.csv`: one row per trial, in the order in which they ran. */
 export function trialsCsv(run: Run, schema: Schema): string {
-  const taken = new Set([...IDENTITY, ...OUTCOME, ...CIRCUMSTANCES].map(([name]) => name));
+  const circumstances = run.header.machines ? [...CIRCUMSTANCES, MACHINE] : CIRCUMSTANCES;
+  const taken = new Set([...IDENTITY, ...OUTCOME, ...circumstances].map(([name]) => name));
   const declared = {
     factors: schema.factors,
     metrics: [...schema.metrics, ...Object.values(schema.extraMetrics ?? {}).flat()],
@@ -45,7 +48,7 @@ export function trialsCsv(run: Run, schema: Schema): string {
     });
   };
   const metrics = columnsOf("metrics", "metric");
-  const columns = [...IDENTITY, ...columnsOf("factors", "factor"), ...OUTCOME, ...metrics, ...CIRCUMSTANCES];
+  const columns = [...IDENTITY, ...columnsOf("factors", "factor"), ...OUTCOME, ...metrics, ...circumstances];
   const rows = run.trials.map((trial) => columns.map(([, read]) => read(trial)));
   return csvText([columns.map(([name]) => name), ...rows]);
 }

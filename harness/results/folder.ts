@@ -24,13 +24,14 @@ export { openTrialLog, type TrialLog } from "./trial-log.js";
 /**
  * Starts a run with no trials. Of several processes that race for one folder, one succeeds. `copies` and `links`,
  * by their paths within the folder, are on disk before the header, so that whatever is a run can be resumed.
- * Returns the links that the file system could not hold.
+ * So is what `fill` writes. Returns the links that the file system could not hold.
  */
 export function createRun(
   dir: string,
   header: RunHeader,
   copies: ReadonlyMap<string, Uint8Array> = new Map(),
   links: ReadonlyMap<string, string> = new Map(),
+  fill?: () => void,
 ): string[] {
   requireFreshFolder(dir);
   const log = join(dir, RUN_FILES.trials);
@@ -43,16 +44,28 @@ export function createRun(
     throw isDiskFull(error) ? writeFailure(log, error) : unusableFolder(dir, causeOf(error));
   }
   try {
-    for (const [path, bytes] of copies) writeCopy(join(dir, path), bytes);
-    const unlinked = [...links].flatMap(([path, target]) =>
-      makeLink(join(dir, path), target) ? [] : [path],
-    );
-    writeAtomically(join(dir, RUN_FILES.header), `${JSON.stringify(header, null, 2)}\n`);
+    const unlinked = placeFiles(dir, copies, links);
+    fill?.();
+    writeHeader(dir, header);
     return unlinked;
   } catch (error) {
     rmSync(log, { force: true });
     throw error;
   }
+}
+
+export function writeHeader(dir: string, header: RunHeader): void {
+  writeAtomically(join(dir, RUN_FILES.header), `${JSON.stringify(header, null, 2)}\n`);
+}
+
+/** Returns the links that the file system could not hold. */
+export function placeFiles(
+  dir: string,
+  copies: ReadonlyMap<string, Uint8Array | string>,
+  links: ReadonlyMap<string, string>,
+): string[] {
+  for (const [path, bytes] of copies) writeCopy(join(dir, path), bytes);
+  return [...links].flatMap(([path, target]) => (makeLink(join(dir, path), target) ? [] : [path]));
 }
 
 function makeFolderOf(path: string): void {
@@ -63,7 +76,7 @@ function makeFolderOf(path: string): void {
   }
 }
 
-function writeCopy(path: string, bytes: Uint8Array): void {
+function writeCopy(path: string, bytes: Uint8Array | string): void {
   makeFolderOf(path);
   writeAtomically(path, bytes);
 }

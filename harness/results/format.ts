@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CAUSES, type Cause } from "../bottleneck/cause.js";
 import { InputError } from "../errors.js";
+import { MOST_SHARDS } from "../shards/shard.js";
 import { parseInputLevel } from "../study/input-level.js";
 import { VERDICTS } from "../study/study.js";
 import { parseCopyPath } from "../traces/copy-path.js";
@@ -87,6 +88,13 @@ const inputRecord = z.looseObject({
   sha256: z.string(),
 });
 
+export const shardShape = z.looseObject({
+  index: z.int().positive(),
+  count: z.int().positive().max(MOST_SHARDS),
+});
+const share = shardShape.extend({ trials: texts });
+const machine = z.looseObject({ id: z.string(), host: z.string(), environment, ends: textByName.optional() });
+
 const header: z.ZodType<RunHeader> = z.looseObject({
   formatVersion: z.int().positive(),
   startedAt: z.string(),
@@ -103,6 +111,9 @@ const header: z.ZodType<RunHeader> = z.looseObject({
   traces: z.array(traceRecord).optional(),
   inputs: z.array(inputRecord).optional(),
   unsupported: z.array(z.looseObject({ settings: textByName, reason: z.string() })).optional(),
+  share: share.optional(),
+  merged: z.array(share).optional(),
+  machines: z.array(machine).optional(),
 });
 
 /** JSON spells NaN and infinity as null; such a value was not measured. */
@@ -136,6 +147,7 @@ const trial: z.ZodType<Trial> = z.looseObject({
   bottleneck: bottleneck.nullable().default(null),
   startedAt: z.string().default(""),
   elapsedMs: z.number().nonnegative().default(0),
+  machine: z.string().optional(),
 });
 
 export function parseHeader(text: string, path: string): RunHeader {

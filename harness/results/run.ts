@@ -1,3 +1,4 @@
+import type { Share } from "../shards/shard.js";
 import type { Levels } from "../study/factor.js";
 import type { Study } from "../study/study.js";
 import type { TraceRecord } from "../traces/record.js";
@@ -77,6 +78,15 @@ export interface InputRecord {
 /** The flags that say where a run's lab is, by name: `{ sender: "ssh://a", shape: "eth1" }`. */
 export type Ends = Readonly<Record<string, string>>;
 
+/** A machine that a shard ran on. */
+export interface MachineRecord {
+  /** What its trials have as their `machine`. */
+  readonly id: string;
+  readonly host: string;
+  readonly environment: Environment;
+  readonly ends?: Ends;
+}
+
 /** `run.json`. */
 export interface RunHeader {
   readonly formatVersion: number;
@@ -94,6 +104,12 @@ export interface RunHeader {
   readonly inputs?: readonly InputRecord[];
   /** The cells that could not be run. Absent in the earliest runs. */
   readonly unsupported?: readonly { readonly settings: Levels; readonly reason: string }[];
+  /** Present in a shard. */
+  readonly share?: Share;
+  /** Present in a merged run: the shards that went into it. */
+  readonly merged?: readonly Share[];
+  /** Present in both. */
+  readonly machines?: readonly MachineRecord[];
 }
 
 export interface Run {

@@ -28,6 +28,10 @@ export function parseTrialLog(bytes: Buffer, path: string): Trial[] {
   return [...trials.values()];
 }
 
+export function endsTorn(bytes: Buffer): boolean {
+  return intactLength(bytes) < bytes.length;
+}
+
 /** Opens `trials.jsonl` for appending, and drops a torn last line. */
 export function openTrialLog(dir: string): TrialLog {
   const path = join(dir, RUN_FILES.trials);

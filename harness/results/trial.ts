@@ -27,4 +27,6 @@ export interface Trial {
   readonly startedAt: string;
   /** From the trial's first preparation to its last clean-up. */
   readonly elapsedMs: number;
+  /** In a shard or a merged run: the id of one of the header's `machines`. */
+  readonly machine?: string;
 }

@@ -6,11 +6,13 @@ import { linkOf } from "../lab/link.js";
 import { carriageOf } from "../lab/protocol.js";
 import { roughBytes } from "../rough.js";
 import type { Cell } from "../study/factor.js";
+import type { PlannedTrial } from "../study/plan.js";
 import { extraPurposesOf } from "../study/purposes.js";
 import { cacheHome, cachePath, freeDiskBytes, nearestExisting } from "../toolbox/cache.js";
 import { programsOf } from "../trial/catalog.js";
 import { sum } from "../trial/reading.js";
 import type { Job } from "./job.js";
+import { trialsOfShare } from "./planner.js";
 
 /** A browser's evidence, in whole disk blocks. curl's is about half of it. */
 const BYTES_PER_TRIAL = 80e3;
@@ -33,6 +35,12 @@ export function estimateTrialMs({ catalog }: Job, { settings }: Cell): number {
   return catalog.workload.estimateMs(settings) + programsOf(catalog, settings).client.startMs;
 }
 
+/** Estimates each cell once, however many trials it has. */
+export function trialTimer(job: Job): (trial: PlannedTrial) => number {
+  const cellsMs = new Map(job.plan.cells.map((cell) => [cell, estimateTrialMs(job, cell)]));
+  return ({ cell, purpose }) => (cellsMs.get(cell) ?? 0) + (purpose === "measure" ? 0 : EXTRA_TRIAL_MS);
+}
+
 /** What is served stands for what is sent, which for a download it is, as far as the link has time for it. */
 function capturesBytes({ study, plan, catalog: { workload } }: Job): number {
   if (!study.capture) return 0;
@@ -46,6 +54,20 @@ function capturesBytes({ study, plan, catalog: { workload } }: Job): number {
 }
 
 export function estimate(job: Job): Estimate {
+  const whole = estimateWhole(job);
+  if (job.share === undefined) return whole;
+  const trials = trialsOfShare(job, job.share);
+  return {
+    trialCount: trials.length,
+    durationMs: sum(trials.map(trialTimer(job))),
+    contentBytes: whole.contentBytes,
+    resultBytes: Math.round(
+      REPORT_BYTES + ((whole.resultBytes - REPORT_BYTES) * trials.length) / Math.max(1, whole.trialCount),
+    ),
+  };
+}
+
+function estimateWhole(job: Job): Estimate {
   const { study, plan, catalog } = job;
   const roundMs = sum(plan.cells.map((cell) => estimateTrialMs(job, cell)));
   const extraRounds = extraPurposesOf(study).length * (study.extraRounds ?? 1);

@@ -7,17 +7,19 @@ import { writeAtomically, writeFailure } from "../results/atomic-write.js";
 import { RUN_FILES } from "../results/files.js";
 import { createRun } from "../results/folder.js";
 import { type Environment, FORMAT_VERSION, type Run } from "../results/run.js";
-import { nextBlock, progressOf } from "../stats/next-block.js";
+import { thisMachine } from "../shards/machines.js";
 import { studyFileText } from "../study/restate.js";
 import { cachePath, makeCacheFolder } from "../toolbox/cache.js";
 import { programsOf } from "../trial/catalog.js";
 import { requireTun } from "../tunnel/device.js";
 import { isTunnelled } from "../tunnel/factors.js";
 import { describeEnvironment, describeSetup } from "./describe.js";
+import { enrol } from "./enrol.js";
 import { inputLinks, inputRecords } from "./input-links.js";
 import { type Job, layersOf } from "./job.js";
 import { openLab } from "./open-lab.js";
-import { type Planner, runBlocks } from "./runner.js";
+import { plannerOf } from "./planner.js";
+import { runBlocks } from "./runner.js";
 import { unsupportedSettings } from "./stored-job.js";
 import { traceCopies, traceRecords } from "./trace-copies.js";
 
@@ -49,6 +51,7 @@ export function begin(
     ...(traces.length > 0 && { traces }),
     ...(inputs.length > 0 && { inputs }),
     unsupported: unsupportedSettings(job),
+    ...(job.share && { share: job.share, machines: [thisMachine(environment, job.catalog.venue?.ends)] }),
   };
   const unlinked = createRun(runDir, header, traceCopies(study), inputLinks(inputs));
   if (unlinked.length > 0) {
@@ -108,11 +111,7 @@ export async function execute(
   progress: Progress,
   stop: AbortSignal,
 ): Promise<void> {
-  const { study, plan, schema, catalog } = job;
-  const rounds: Planner = (finished) => ({
-    block: nextBlock(study, plan, schema, finished),
-    pendingCount: progressOf(study, plan, schema, finished).pending,
-  });
+  const { study, plan, catalog } = job;
   if (plan.cells.some(({ settings }) => isTunnelled(settings))) requireTun();
   await prepareMachine(layersOf(job), progress, stop);
   for (const { settings } of plan.cells)
@@ -130,11 +129,19 @@ export async function execute(
     for (const note of lab.fidelityNotes) progress.say(`reduced fidelity: ${note}`);
     stop.throwIfAborted();
     const { header, trials } = begun ?? begin(job, runDir, environment, progress);
+    const machine = enrol(runDir, header, environment);
     const warnings = changesSince(header.environment, environment);
     for (const warning of warnings) progress.say(`warning: ${warning}`);
     await runBlocks(
-      { job, stage: { catalog, lab, contentFolder, seed: study.seed }, runDir, finished: trials, warnings },
-      rounds,
+      {
+        job,
+        stage: { catalog, lab, contentFolder, seed: study.seed },
+        runDir,
+        finished: trials,
+        warnings,
+        machine,
+      },
+      plannerOf(job),
       progress,
       stop,
     );

@@ -1,4 +1,5 @@
 import type { Probe } from "../probes/probe.js";
+import type { Share } from "../shards/shard.js";
 import { setsOf } from "../study/cells.js";
 import type { Factor } from "../study/factor.js";
 import { schemaForStudies } from "../study/families.js";
@@ -19,6 +20,8 @@ export interface Job {
   readonly catalog: Catalog;
   readonly schema: Schema;
   readonly plan: Plan;
+  /** Present for a shard, which runs these trials alone. */
+  readonly share?: Share;
 }
 
 export function probesFor({ probes }: Catalog, purpose: string | undefined): Probe[] {

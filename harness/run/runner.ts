@@ -22,6 +22,8 @@ export interface Execution {
   readonly finished: readonly Trial[];
   /** Added to every trial that is run now. */
   readonly warnings: readonly string[];
+  /** Likewise, in a run that lists its machines. */
+  readonly machine?: string;
 }
 
 /** Runs blocks until the planner has none. Each trial is on disk, evidence first, before the next begins. */
@@ -31,7 +33,7 @@ export async function runBlocks(
   progress: Progress,
   stop: AbortSignal,
 ): Promise<void> {
-  const { job, stage, runDir } = execution;
+  const { job, stage, runDir, machine } = execution;
   const finished = [...execution.finished];
   const varying = varyingFactors(job.plan.cells);
   const timeLeft = new TimeLeft(job);
@@ -54,7 +56,10 @@ export async function runBlocks(
         counter.update({ done: finished.length, total, leftMs, doing });
 
         const result = await runTrial(stage, planned, stop);
-        const trial = { ...result.trial, warnings: [...result.trial.warnings, ...execution.warnings] };
+        // A scheduler signals all of a job's processes at once, and a server that it ended is no failure.
+        if (result.trial.status !== "ok") stop.throwIfAborted();
+        const warnings = [...result.trial.warnings, ...execution.warnings];
+        const trial = { ...result.trial, warnings, ...(machine && { machine }) };
         result.evidence.store(runDir, trial.id);
         log.append(trial);
         finished.push(trial);

@@ -30,5 +30,12 @@ export function storedJob(
     ...(header.unsupported && { unsupported: (settings) => reasons.get(cellKey(settings)) }),
   };
   openInputLinks(runDir, header, schema);
-  return { study, catalog: catalogOf(study, catalog), schema, plan: planStudy(study, schema) };
+  const plan = planStudy(study, schema);
+  return {
+    study,
+    catalog: catalogOf(study, catalog),
+    schema,
+    plan,
+    ...(header.share && { share: header.share }),
+  };
 }

@@ -34,9 +34,9 @@ export function traceRecords(plan: Plan): TraceRecord[] {
   });
 }
 
-/** By path within the run's folder. Unsupported cells' traces too, since `study.yaml` names them. */
-export function traceCopies(study: Study): Map<string, Uint8Array> {
-  const paths = Object.values(study.factors)
+/** Within the run's folder. Unsupported cells' traces too, since `study.yaml` names them. */
+export function tracePaths(study: Study): string[] {
+  return Object.values(study.factors)
     .flat()
     .flatMap((level) =>
       typeof level === "string"
@@ -44,7 +44,10 @@ export function traceCopies(study: Study): Map<string, Uint8Array> {
         : (level.members?.files.map((file) => file.level) ?? level.sets.link ?? []),
     )
     .filter((path) => parseCopyPath(path) !== undefined);
-  return new Map(paths.map((path) => [path, storedFile(path).bytes]));
+}
+
+export function traceCopies(study: Study): Map<string, Uint8Array> {
+  return new Map(tracePaths(study).map((path) => [path, storedFile(path).bytes]));
 }
 
 /** Makes a run's copies the source of its traces. Each is read, and checked, when it is first needed. */

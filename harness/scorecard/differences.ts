@@ -1,5 +1,6 @@
 import { counted } from "../report/prose.js";
 import type { RunHeader } from "../results/run.js";
+import { environmentsOf } from "../shards/machines.js";
 import { nameOf } from "../study/cells.js";
 import type { Findings } from "./findings.js";
 
@@ -35,7 +36,9 @@ export function differencesOf({ setup }: Findings, headers: readonly RunHeader[]
   return setup.map(({ what, published, ours }) => {
     const facts = [ours].flat().flatMap((name) => {
       if (name === "rounds") return roundsOf(headers);
-      return headers.flatMap((header) => FACTS.get(name)?.(header) ?? versionsOf(name, header));
+      return headers
+        .flatMap((header) => environmentsOf(header).map((environment) => ({ ...header, environment })))
+        .flatMap((header) => FACTS.get(name)?.(header) ?? versionsOf(name, header));
     });
     return { what, published, ours: [...new Set(facts)].join(", ") || "not used" };
   });

@@ -1,6 +1,7 @@
 import { groupBy } from "../report/selection.js";
 import type { RunHeader } from "../results/run.js";
 import type { Trial } from "../results/trial.js";
+import { environmentsOf } from "../shards/machines.js";
 import { alphaOf } from "../stats/effect.js";
 import { average } from "../stats/student.js";
 import { membersOf, setsOf } from "../study/cells.js";
@@ -12,7 +13,7 @@ import type { Figure } from "./findings.js";
 
 export type Reading = Pick<
   Trial,
-  "round" | "purpose" | "factors" | "status" | "metrics" | "absent" | "warnings"
+  "round" | "purpose" | "factors" | "status" | "metrics" | "absent" | "warnings" | "machine"
 >;
 
 /** Trials that a figure may draw on. A calibration is no run, and has neither header nor schema. */
@@ -61,7 +62,9 @@ export function alphaFor(picked: readonly Picked[]): number {
 /** The fewest that any of the runs had. */
 export function receiverCoresOf(picked: readonly Picked[]): number {
   return Math.min(
-    ...picked.map(({ source }) => source.header?.environment.cores.receiver?.length ?? Infinity),
+    ...picked
+      .flatMap(({ source: { header } }) => (header ? environmentsOf(header) : []))
+      .map(({ cores }) => cores.receiver?.length ?? Infinity),
   );
 }
 
@@ -81,8 +84,9 @@ function unitsOfSource(figure: Figure, { source, baseline, candidate }: Picked):
     ...levelsOf(key).flatMap((level) => Object.keys(setsOf(key, level))),
   ]);
   sideKeys.push(...oneSided(baseline, candidate), ...oneSided(candidate, baseline));
-  const placeOf = ({ round, factors }: Reading): string =>
-    round + cellKey(Object.fromEntries(Object.entries(factors).filter(([key]) => !sideKeys.includes(key))));
+  const placeOf = ({ round, factors, machine = "" }: Reading): string =>
+    `${round} ${machine}` +
+    cellKey(Object.fromEntries(Object.entries(factors).filter(([key]) => !sideKeys.includes(key))));
   const { across } = figure;
   const unitKeys = across && [across, ...levelsOf(across).flatMap((level) => membersOf(level)?.key ?? [])];
   const unitOf = ({ round, factors }: Reading): string =>
@@ -100,7 +104,7 @@ function unitsOfSource(figure: Figure, { source, baseline, candidate }: Picked):
   });
 }
 
-/** Two trials pair if they share a round and all but their sides' levels. Only whole pairs count. */
+/** Two trials pair if they share a round, a machine and all but their sides' levels. Only whole pairs count. */
 export function unitsOf(figure: Figure, picked: readonly Picked[]): Unit[] {
   const pairs = picked.flatMap((each) => unitsOfSource(figure, each));
   return [...groupBy(pairs, ([unit]) => unit).values()].map((alike) => ({

@@ -22,7 +22,10 @@ function completeRounds(cells: readonly Rounds[], metric: Metric): number[][] {
       if (byRound.get(round)?.push(value) === undefined) byRound.set(round, [value]);
     }
   }
+  const isOfOneMachine = (round: number): boolean =>
+    cells.every((trials) => trials.get(round)?.machine === cells[0]?.get(round)?.machine);
   return [...byRound]
+    .filter(([round]) => isOfOneMachine(round))
     .sort(([a], [b]) => a - b)
     .map(([, values]) => values)
     .filter(({ length }) => length === cells.length);

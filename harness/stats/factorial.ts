@@ -15,7 +15,7 @@ import { type TwoLevelDesign, twoLevelDesigns } from "./two-level-designs.js";
 import { failedShare, failsOneSidedly, type Side, scaleWarning } from "./warnings.js";
 
 /** That is 63 effects already, and one failed trial in 64 costs a round. */
-const MOST_FACTORS = 6;
+export const MOST_FACTORS = 6;
 
 /** An analysis in which no effect is clear yet, with each effect's p-value if it may become so. */
 interface Draft {

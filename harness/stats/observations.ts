@@ -68,15 +68,17 @@ export function sampleOf(trials: Rounds, metric: string): Sample {
   return sample;
 }
 
-/** Both sides' values from the rounds in which both have one, in the same order. */
+/** Both sides' values from the rounds in which both have one from the same machine, in the same order. */
 export function pairedSamples(baseline: Rounds, candidate: Rounds, metric: string): [Sample, Sample] {
   const rounds: number[] = [];
   const baselineValues: number[] = [];
   const candidateValues: number[] = [];
   for (const trial of baseline.values()) {
     const baselineValue = measuredValue(trial, metric);
-    const candidateValue = measuredValue(candidate.get(trial.round), metric);
+    const partner = candidate.get(trial.round);
+    const candidateValue = measuredValue(partner, metric);
     if (baselineValue === undefined || candidateValue === undefined) continue;
+    if (partner?.machine !== trial.machine) continue;
     rounds.push(trial.round);
     baselineValues.push(baselineValue);
     candidateValues.push(candidateValue);

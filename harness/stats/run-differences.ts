@@ -1,4 +1,6 @@
-import type { RunHeader } from "../results/run.js";
+import { groupBy } from "../report/selection.js";
+import type { Environment, RunHeader } from "../results/run.js";
+import { environmentsOf } from "../shards/machines.js";
 
 const ABSENT = "none";
 
@@ -22,7 +24,21 @@ export function runDifferences(
     .filter((difference) => difference.baseline !== difference.candidate);
 }
 
-function circumstances({ environment }: RunHeader): Map<string, string> {
+/** Where a run's machines differ, a fact has each of their values. */
+function circumstances(header: RunHeader): Map<string, string> {
+  const facts = environmentsOf(header).flatMap((environment) => [
+    ...machineTraits(environment),
+    ...Object.entries(environment.versions),
+  ]);
+  return new Map(
+    [...groupBy(facts, ([what]) => what)].map(([what, all]) => [
+      what,
+      [...new Set(all.map(([, value]) => value))].sort().join(" and "),
+    ]),
+  );
+}
+
+export function machineTraits(environment: Environment): Map<string, string> {
   return new Map([
     ["CPU", environment.cpu],
     ["kernel", environment.kernel],
@@ -33,7 +49,6 @@ function circumstances({ environment }: RunHeader): Map<string, string> {
     ...Object.entries(environment.cores).map(
       ([account, cpus]) => [`${account} cores`, cpus.join(",")] as const,
     ),
-    ...Object.entries(environment.versions),
   ]);
 }
 

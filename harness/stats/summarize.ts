@@ -1,5 +1,8 @@
 import { bottleneckOfCell } from "../bottleneck/of-cell.js";
 import type { Run } from "../results/run.js";
+import { shardNotes, splitPairNotes } from "../shards/notes.js";
+import { ownPlan } from "../shards/own-plan.js";
+import { pendingOf } from "../shards/shard.js";
 import type { Cell } from "../study/factor.js";
 import type { Plan } from "../study/plan.js";
 import { planStudy } from "../study/planning.js";
@@ -20,9 +23,9 @@ import type { CellSummary, Estimate, Summary } from "./summary.js";
 
 /** `planned` may compare another factor than the run's study does. */
 export function summarize(run: Run, planned: Plan, schema: Schema): Summary {
-  const { study } = run.header;
+  const { study, share } = run.header;
   const seen = new Observations(run.trials);
-  const plan = withoutDeclined(planned, seen);
+  const plan = withoutDeclined(ownPlan(share, study, planned, schema), seen);
   const declined = declinedCells(planned, run.trials);
   const alpha = alphaOf(study);
   const contests = poolsOf(plan).map((pool) =>
@@ -31,7 +34,8 @@ export function summarize(run: Run, planned: Plan, schema: Schema): Summary {
   const comparisons = judge(contests, { margin: study.margin, metric: study.metric, alpha });
   // What is left to run depends on the groups that the study stopped by, whatever is compared now.
   const executed = plan.compare === study.compare ? planned : planStudy(study, schema);
-  const progress = progressOf(study, executed, schema, run.trials);
+  const ofStudy = progressOf(study, executed, schema, run.trials);
+  const progress = share ? { ...ofStudy, pending: pendingOf(share, run.trials) } : ofStudy;
   const factorial = factorialAnalyses(study, schema, seen);
   const byId = new Map(run.trials.map((trial) => [trial.id, trial]));
   return {
@@ -50,10 +54,16 @@ export function summarize(run: Run, planned: Plan, schema: Schema): Summary {
       return { ...cellSummaryOf(cell, seen.of(cell.factors), schema, alpha), ...(extra && { extra }) };
     }),
     unsupported: [...plan.unsupported, ...declined],
-    ...(study.failOn.length > 0 && {
-      gate: gateOf(comparisons, declined, progress.pending - progress.pendingExtra, study, plan, schema),
-    }),
-    notes: notesOn(run, executed, schema, seen, progress),
+    // A shard has too few of the pairs to judge by.
+    ...(study.failOn.length > 0 &&
+      !share && {
+        gate: gateOf(comparisons, declined, progress.pending - progress.pendingExtra, study, plan, schema),
+      }),
+    notes: [
+      ...shardNotes([run], progress.pending > 0),
+      ...splitPairNotes(plan, seen),
+      ...notesOn(run, executed, schema, seen, progress),
+    ],
   };
 }
 

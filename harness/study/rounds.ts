@@ -29,11 +29,18 @@ function shuffled<T>(items: readonly T[], generator: RandomGenerator): T[] {
 }
 
 /** The cells that pairs link, directly or through a shared cell. A cell in no pair is a group by itself. */
-export function comparedGroups(plan: Plan): Cell[][] {
-  const groupOf = new Map(plan.cells.map((cell) => [cellKey(cell.factors), [cell]]));
-  for (const { baseline, candidate } of plan.pairs) {
-    const first = groupOf.get(cellKey(baseline.factors));
-    const second = groupOf.get(cellKey(candidate.factors));
+export function comparedGroups({ cells, pairs }: Plan): Cell[][] {
+  return linkedGroups(
+    cells,
+    pairs.map(({ baseline, candidate }) => [baseline, candidate]),
+  );
+}
+
+export function linkedGroups(cells: readonly Cell[], links: readonly (readonly [Cell, Cell])[]): Cell[][] {
+  const groupOf = new Map(cells.map((cell) => [cellKey(cell.factors), [cell]]));
+  for (const [one, other] of links) {
+    const first = groupOf.get(cellKey(one.factors));
+    const second = groupOf.get(cellKey(other.factors));
     if (first === undefined || second === undefined || first === second) continue;
     const [larger, smaller] = first.length >= second.length ? [first, second] : [second, first];
     for (const cell of smaller) {

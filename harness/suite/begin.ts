@@ -8,10 +8,23 @@ import { type Job, layersOf } from "../run/job.js";
 import { openLab } from "../run/open-lab.js";
 import { writeSuiteFile } from "./folder.js";
 import type { Suite } from "./from-file.js";
-import type { SuiteEntry } from "./suite.js";
+import type { SuiteEntry, SuiteHeader } from "./suite.js";
 
 export interface PlannedEntry extends SuiteEntry {
   readonly job: Job;
+}
+
+export function suiteHeaderOf({ name, title, entries, calibrate, findings, shard }: Suite): SuiteHeader {
+  return {
+    formatVersion: FORMAT_VERSION,
+    name,
+    title,
+    startedAt: new Date().toISOString(),
+    studies: entries.map((entry) => ({ name: entry.name, study: entry.study })),
+    calibrate,
+    findings,
+    shard,
+  };
 }
 
 /**
@@ -19,7 +32,7 @@ export interface PlannedEntry extends SuiteEntry {
  * and the folder can be resumed whatever happens to the study files and traces. The machine is claimed.
  */
 export async function beginSuite(
-  { name, title, calibrate, findings }: Suite,
+  suite: Suite,
   entries: readonly PlannedEntry[],
   dir: string,
   progress: Progress,
@@ -38,13 +51,5 @@ export async function beginSuite(
   }
   for (const entry of described)
     begin(entry.job, join(dir, entry.name), entry.environment, progress, entry.setup);
-  writeSuiteFile(dir, "header", {
-    formatVersion: FORMAT_VERSION,
-    name,
-    title,
-    startedAt: new Date().toISOString(),
-    studies: entries.map((entry) => ({ name: entry.name, study: entry.study })),
-    calibrate,
-    findings,
-  });
+  writeSuiteFile(dir, "header", suiteHeaderOf(suite));
 }

@@ -5,7 +5,7 @@ import { prepareMachine } from "../machine/prepare.js";
 import type { Progress } from "../progress.js";
 import type { Source } from "../scorecard/sample.js";
 import { readCalibration, writeSuiteFile } from "./folder.js";
-import type { CalibrationPlan } from "./suite.js";
+import type { CalibrationPlan, SuiteHeader } from "./suite.js";
 
 /** What findings call it, as if it were a study. */
 export const CALIBRATION = "calibration";
@@ -13,9 +13,21 @@ export const CALIBRATION = "calibration";
 const TRANSPORTS = ["tcp", "udp"] as const;
 const TEST_S = 2;
 /** With iperf3's start and warm-up. */
-export const CALIBRATION_TEST_MS = 5000;
+const CALIBRATION_TEST_MS = 5000;
 
 type Test = { readonly round: number; readonly transport: (typeof TRANSPORTS)[number] };
+
+/** Of a suite's shards, the first calibrates. */
+export function ownCalibration({
+  calibrate,
+  shard,
+}: Pick<SuiteHeader, "calibrate" | "shard">): CalibrationPlan | undefined {
+  return (shard?.index ?? 1) === 1 ? calibrate : undefined;
+}
+
+export function calibrationMs(plan: CalibrationPlan | undefined): number {
+  return dueTests(plan, []).length * CALIBRATION_TEST_MS;
+}
 
 export function dueTests(
   plan: CalibrationPlan | undefined,

@@ -5,7 +5,7 @@ import { InputError } from "../errors.js";
 import { writeAtomically } from "../results/atomic-write.js";
 import { RUN_FILES, SUITE_HEADER } from "../results/files.js";
 import { readIfPresent } from "../results/folder.js";
-import { checked, parseJson, parseVersioned } from "../results/format.js";
+import { checked, parseJson, parseVersioned, shardShape } from "../results/format.js";
 import { findingsShape } from "../scorecard/findings.js";
 import type { SuiteHeader } from "./suite.js";
 
@@ -20,7 +20,7 @@ export const SUITE_FILES = {
 /** A study's name is a folder's, and suites are passed around. */
 export const ENTRY_NAME = /^[\p{L}\d][\p{L}\p{M}\d ._-]{0,59}$/u;
 
-const header: z.ZodType<SuiteHeader> = z.looseObject({
+export const suiteHeaderShape: z.ZodType<SuiteHeader> = z.looseObject({
   formatVersion: z.int().positive(),
   name: z.string(),
   title: z.string(),
@@ -30,6 +30,7 @@ const header: z.ZodType<SuiteHeader> = z.looseObject({
     .min(1),
   calibrate: z.looseObject({ link: z.string(), rounds: z.int().positive() }).optional(),
   findings: findingsShape.optional(),
+  shard: shardShape.optional(),
 });
 
 const calibration = z.array(
@@ -55,7 +56,7 @@ export function readSuiteHeader(dir: string): SuiteHeader {
   const path = join(dir, SUITE_FILES.header);
   const text = textAt(path);
   if (text === undefined) throw new InputError(`"${dir}" is not a suite: it has no ${SUITE_FILES.header}`);
-  return parseVersioned(header, text, path);
+  return parseVersioned(suiteHeaderShape, text, path);
 }
 
 export function readCalibration(dir: string): CalibrationTest[] {

@@ -3,6 +3,7 @@ import { join, parse } from "node:path";
 import { linkRate } from "../lab/link-level.js";
 import { RUN_FILES } from "../results/files.js";
 import { type Findings, joinedFindings, readFindings } from "../scorecard/findings.js";
+import type { Shard } from "../shards/shard.js";
 import { at, errorAt, freeText, type Given, placed } from "../study/draft.js";
 import { familyOf } from "../study/families.js";
 import {
@@ -42,6 +43,7 @@ export interface Suite {
   readonly entries: readonly (SuiteEntry & { readonly checked: Study })[];
   readonly calibrate?: CalibrationPlan;
   readonly findings?: Findings;
+  readonly shard?: Shard;
 }
 
 interface DraftEntry {

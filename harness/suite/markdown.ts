@@ -70,7 +70,7 @@ export function suiteMarkdown(summary: SuiteSummary): string {
     ...(summary.scorecard
       ? [...scorecardBlocks(summary.scorecard), markdownDetails("The studies", studies)]
       : [studies]),
-    environmentPart(summary),
+    environmentPart(summary, summary.machines),
   ];
   return fitted(blocks);
 }

@@ -1,5 +1,6 @@
 import { documentOf } from "../report/document.js";
-import { type Content, html, type Markup } from "../report/markup.js";
+import { machineSentences } from "../report/machine-facts.js";
+import { bullets, type Content, html, type Markup } from "../report/markup.js";
 import { groupBy } from "../report/selection.js";
 import { cellTally } from "../report/tallies.js";
 import { RUN_FILES } from "../results/files.js";
@@ -101,7 +102,7 @@ function scorecardSections(scorecard: Scorecard, studies: readonly MemberSummary
 
 /** A suite's front page, which links to the report of each run. */
 export function suitePage(summary: SuiteSummary): string {
-  const { title, startedAt, studies, scorecard } = summary;
+  const { title, startedAt, studies, scorecard, machines = [] } = summary;
   const notes = suiteNotes(summary);
   const rows = studies.map((study) => [
     html`${reportLink(study)}<small>${cellTally(study.trials)}</small>`,
@@ -118,6 +119,9 @@ ${notes.length > 0 && html`<div class="notice">${notes.map((note) => html`<p>${n
     sections: [
       ...(scorecard ? scorecardSections(scorecard, studies) : []),
       { id: "studies", title: "Studies", body: textTable(["report", "finding"], rows) },
+      ...(machines.length > 0
+        ? [{ id: "machines", title: "Machines", body: bullets(machineSentences(machines)) }]
+        : []),
     ],
   });
 }

@@ -2,6 +2,8 @@ import type { Environment, Run } from "../results/run.js";
 import type { Job } from "../run/job.js";
 import type { Findings } from "../scorecard/findings.js";
 import type { Scorecard } from "../scorecard/scorecard.js";
+import type { MachineUse } from "../shards/machines.js";
+import type { Shard } from "../shards/shard.js";
 import type { Summary } from "../stats/summary.js";
 
 export interface SuiteEntry {
@@ -27,6 +29,8 @@ export interface SuiteHeader {
   readonly studies: readonly SuiteEntry[];
   readonly calibrate?: CalibrationPlan;
   readonly findings?: Findings;
+  /** Present in a shard. */
+  readonly shard?: Shard;
 }
 
 export interface SuiteMember extends SuiteEntry {
@@ -59,4 +63,7 @@ export interface SuiteSummary {
   readonly trials: Summary["trials"];
   readonly studies: readonly MemberSummary[];
   readonly scorecard?: Scorecard;
+  /** Both are present in a shard and in a merged suite. */
+  readonly machines?: readonly MachineUse[];
+  readonly notes?: readonly string[];
 }

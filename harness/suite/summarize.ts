@@ -2,10 +2,12 @@ import { finding } from "../report/finding.js";
 import { counted, listed } from "../report/prose.js";
 import type { Environment } from "../results/run.js";
 import { scorecardOf } from "../scorecard/scorecard.js";
+import { machinesOf } from "../shards/machines.js";
+import { shardNotes } from "../shards/notes.js";
 import type { Summary } from "../stats/summary.js";
 import type { TraceRecord } from "../traces/record.js";
 import { sum } from "../trial/reading.js";
-import { calibrationSource, dueTests } from "./calibration.js";
+import { calibrationSource, dueTests, ownCalibration } from "./calibration.js";
 import { readCalibration } from "./folder.js";
 import type { MemberSummary, StoredSuite, SuiteMember, SuiteSummary } from "./suite.js";
 
@@ -40,6 +42,8 @@ export function summarizeSuite(
 ): SuiteSummary {
   const total = (count: keyof Summary["trials"]): number => sum(studies.map(({ trials }) => trials[count]));
   const environments = members.map(({ run }) => run.header.environment);
+  const pending = total("pending") + dueTests(ownCalibration(header), readCalibration(dir)).length;
+  const runs = members.map(({ run }) => run);
   const sources = [
     ...members.map(({ name, study, job, run }) => ({ name, study, ...run, schema: job.schema })),
     ...(header.calibrate ? [calibrationSource(dir, header.calibrate)] : []),
@@ -55,9 +59,13 @@ export function summarizeSuite(
     trials: {
       ok: total("ok"),
       failed: total("failed"),
-      pending: total("pending") + dueTests(header.calibrate, readCalibration(dir)).length,
+      pending,
     },
     studies,
     ...(header.findings && { scorecard: scorecardOf(header.findings, sources) }),
+    ...(runs.some((run) => run.header.machines) && {
+      machines: machinesOf(runs),
+      notes: shardNotes(runs, pending > 0),
+    }),
   };
 }

@@ -1,5 +1,6 @@
 import { paragraphs, wrapped } from "../report/plain-text.js";
 import { groupBy } from "../report/selection.js";
+import { machineLines } from "../report/terminal.js";
 import type { AbsoluteRow } from "../scorecard/absolutes.js";
 import type { Row, Scorecard } from "../scorecard/scorecard.js";
 import { ABSOLUTES_READING, caveats, ourAmount, ourBasis, ourChange, READING } from "../scorecard/text.js";
@@ -50,6 +51,7 @@ export function suiteTerminal(summary: SuiteSummary): string {
     wrapped(`${summary.title}: ${suiteTally(summary)}`),
     summary.studies.flatMap((study) => wrapped(`${study.name}: ${memberText(study)}`, 2, 4)),
     ...(summary.scorecard ? [...scorecardBlocks(summary.scorecard), wrapped(suiteFinding(summary))] : []),
+    machineLines(summary.machines ?? []),
     suiteNotes(summary).flatMap((note) => wrapped(note)),
   ]);
 }

@@ -11,9 +11,10 @@ export function suiteFinding(summary: SuiteSummary): string {
   return summary.scorecard ? scoreTally(summary.scorecard) : `${suiteTally(summary)}.`;
 }
 
-export function suiteNotes({ trials, studies }: SuiteSummary): string[] {
+export function suiteNotes({ trials, studies, notes = [] }: SuiteSummary): string[] {
   const unfinished = `Up to ${counted(trials.pending, "trial")} still to run: \`quicgap resume DIR\` finishes the suite.`;
   return [
+    ...notes,
     ...(trials.pending > 0 ? [unfinished] : []),
     ...studies.flatMap(({ name, gate }) => (gate?.tripped ? `The gate of ${name} tripped.` : [])),
   ];

@@ -1,3 +1,5 @@
+import { machinesOf } from "../../shards/machines.js";
+import { machineSentences } from "../machine-facts.js";
 import { bullets, type Content, html, leftOut, type Markup } from "../markup.js";
 import type { Section } from "../page.js";
 import { whole } from "../prose.js";
@@ -10,12 +12,13 @@ export const setupSection: Section = {
   title: "Set-up",
   render(page) {
     const { environment, setup } = page.run.header;
+    const machines = machinesOf([page.run]);
     return html`<div class="columns">
 ${facts("Study", studyFacts(page))}
-${facts("Machine", machineFacts(page.run.header))}
+${facts("Machine", machineFacts(page.run.header, machines))}
 ${facts("Versions", Object.entries(environment.versions))}
 </div>
-${notes("What reduced the fidelity", environment.fidelityNotes)}
+${notes("Machines", machineSentences(machines))}${notes("What reduced the fidelity", environment.fidelityNotes)}
 ${notes("How it was run", setup.notes)}
 ${notes("What could not be made equal", setup.unequal)}`;
   },

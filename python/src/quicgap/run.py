@@ -15,6 +15,7 @@ from quicgap.effects import EFFECT_COLUMNS, effect_frame
 from quicgap.files import Json, read_header, read_text, require_fields
 from quicgap.flows import FLOW_COLUMNS
 from quicgap.frames import Columns, frame_of, numbers, texts
+from quicgap.machines import environment_frame, machine_frame
 from quicgap.summary import (
     CELL_COLUMNS,
     COMPARISON_COLUMNS,
@@ -52,6 +53,7 @@ class Run:
         #: `run.json`.
         self.header = read_header(self.path, "run")
         where = str(self.path / "run.json")
+        self._columns = _TRIAL_COLUMNS | (texts("machine") if "machines" in self.header else {})
         require_fields(self.header, {"study": dict, "environment": dict}, where)
         self.study: Json = self.header["study"]
         require_fields(self.study, {"workload": str, "factors": dict, "compare": str, "metric": list}, where)
@@ -68,7 +70,7 @@ class Run:
             self.records = with_reported_metrics(self.records, self.path / "trials.csv") or self.records
         self.metrics = list(dict.fromkeys(name for trial in self.records for name in trial["metrics"]))
         taken = {
-            *_TRIAL_COLUMNS,
+            *self._columns,
             *COMPARISON_COLUMNS,
             *CELL_COLUMNS,
             *EFFECT_COLUMNS,
@@ -107,12 +109,13 @@ class Run:
 
     @cached_property
     def environment(self) -> pd.DataFrame:
-        """The machine and the programs, as `what` and `value`."""
-        machine = self.header["environment"]
-        facts = {name: machine.get(name) for name in ("cpu", "kernel", "memoryBytes", "fidelity")}
-        for account, cores in machine.get("cores", {}).items():
-            facts[f"{account} cores"] = " ".join(map(str, cores))
-        return pd.DataFrame(list((facts | machine.get("versions", {})).items()), columns=["what", "value"])
+        """The machine and the programs, as `what` and `value`: a row for each value that machines have."""
+        return environment_frame(self.header)
+
+    @cached_property
+    def machines(self) -> pd.DataFrame:
+        """For a shard or a merged run: each `machine` of `trials`, with its `host` and its hardware."""
+        return machine_frame(self.header)
 
     @cached_property
     def trials(self) -> pd.DataFrame:
@@ -121,7 +124,7 @@ class Run:
         rows = (
             {
                 **self.design.columns(trial["factors"]),
-                **{name: trial.get(name) for name in _TRIAL_COLUMNS},
+                **{name: trial.get(name) for name in self._columns},
                 **(trial["metrics"] if trial["status"] == "ok" else {}),
                 "order": order,
                 "bottleneck": (trial.get("bottleneck") or {}).get("cause"),
@@ -131,7 +134,7 @@ class Run:
             for order, trial in ranked
         )
         metrics = dict.fromkeys([*self.metrics, *self.study["metric"]], "float64")
-        frame = frame_of(rows, _TRIAL_COLUMNS | metrics, ["id", "setting", "side", "member"])
+        frame = frame_of(rows, self._columns | metrics, ["id", "setting", "side", "member"])
         # A category keeps its place, and so its colour, in every part of the frame.
         sides = self.design.sides([trial["factors"] for trial in self.records])
         return frame.assign(side=pd.Categorical(frame["side"], categories=sides))
@@ -274,6 +277,6 @@ class Run:
                 csv.Error,
             ) as error:
                 warnings.warn(f"The evidence in raw/{name} is damaged and left out: {error}", stacklevel=3)
-        left_out = {*_TRIAL_COLUMNS, *self.metrics, *self.study["metric"]} - {"id", "round", "purpose"}
+        left_out = {*self._columns, *self.metrics, *self.study["metric"]} - {"id", "round", "purpose"}
         labels = self.trials[[name for name in self.trials.columns if name not in left_out]]
         return labels.merge(frame_of(rows, columns, ["id"]), on="id")
