@@ -1,4 +1,5 @@
 import type { Page } from "puppeteer-core";
+import { messageOf } from "../../harness/errors.js";
 import { protocolName } from "../../harness/lab/protocol.js";
 import type { Flow } from "../../harness/trial/client.js";
 import { sum } from "../../harness/trial/reading.js";
@@ -75,7 +76,13 @@ export async function streamedDownload(
     intervalMs,
   );
   return {
-    run: () => reader.evaluate((inPage) => inPage.run()),
+    run: () =>
+      reader
+        .evaluate((inPage) => inPage.run())
+        .catch((error) => {
+          // Puppeteer adds the page's stack.
+          throw new Error(`the page could not read the file: ${messageOf(error).split("\n")[0]}`);
+        }),
     arrivedBytes: () => reader.evaluate((inPage) => inPage.bytes),
     async record() {
       const { flows, arrivals } = await reader.evaluate((inPage) => inPage.record());
