@@ -142,8 +142,9 @@ export function udpReceiveBufferBytes(settings: Levels): number {
   return Number(hostSysctl("net.core.rmem_default") ?? 212_992);
 }
 
-function tcpChanges(settings: Levels): TuningChange[] {
+function tcpChanges(settings: Levels, onlyAt?: End): TuningChange[] {
   return tcpSettings(settings)
+    .filter(({ end }) => end === (onlyAt ?? end))
     .filter(({ value, stock, factor }) => value !== stock && factor === undefined)
     .map(({ end, name, value, stock, why }) => ({
       where: `sysctl.conf of the ${end}`,
@@ -192,13 +193,20 @@ export function discloseTcpTuning(settings: Levels): Disclosure {
   return { changes: tcpChanges(settings), notes: chosenBufferNotes(settings) };
 }
 
-export function discloseKernelTuning(settings: Levels): Disclosure {
+export function discloseKernelTuning(settings: Levels, lacksReceiver = false): Disclosure {
   const notes = [tcpCcNote(settings), ...chosenBufferNotes(settings)];
   const unequal = [
     "Each client keeps its own flow-control windows, which differ between its two protocols.",
     "The sender's CPU leaves out what the kernel does for TCP while the server sleeps, such as handling ACKs. For QUIC the server does that itself.",
   ];
   if (!isFair(settings)) return { notes, unequal };
-  unequal.push(...udpBufferCaps(settings).map(({ sentence }) => sentence));
-  return { changes: kernelChanges(settings), notes, unequal };
+  const caps = udpBufferCaps(settings).filter(
+    ({ limit }) => !lacksReceiver || limit === UDP_BUFFER_LIMITS.send,
+  );
+  unequal.push(...caps.map(({ sentence }) => sentence));
+  return {
+    changes: lacksReceiver ? tcpChanges(settings, "sender") : kernelChanges(settings),
+    notes,
+    unequal,
+  };
 }

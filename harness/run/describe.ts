@@ -57,7 +57,9 @@ function disclosures({ catalog }: Job, settings: Levels): Disclosure[] {
     client.disclose(settings),
     catalog.workload.disclose(settings, client),
     discloseTunnel(settings),
-    catalog.workload.isBareTcp ? discloseTcpTuning(settings) : discloseKernelTuning(settings),
+    catalog.workload.isBareTcp
+      ? discloseTcpTuning(settings)
+      : discloseKernelTuning(settings, catalog.venue?.lacksReceiver),
     ...discloseLabFactors(settings),
   ];
 }

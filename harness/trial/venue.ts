@@ -24,6 +24,8 @@ export interface Venue {
   readonly layers: readonly Layer[];
   /** For factors whose usual default it cannot give. */
   readonly defaults?: Levels;
+  /** Set where quicgap can run and set nothing on the receiver's machine. */
+  readonly lacksReceiver?: boolean;
   /** Set where `--capture` and the like cannot be had. */
   readonly whyNoExtraTrials?: string;
   /** Factors of which only its own machines can tell whether they can give a level. It asks them as it opens. */

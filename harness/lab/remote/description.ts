@@ -5,7 +5,7 @@ import { labelRate } from "../../study/units.js";
 import { splitCores } from "../cores.js";
 import type { End } from "../cpu-limit.js";
 import { LEAST_RTT_MS, linkOf } from "../link.js";
-import { udpBufferCaps } from "../tuning.js";
+import { UDP_BUFFER_LIMITS, udpBufferCaps } from "../tuning.js";
 import { shareCores } from "./cores.js";
 import type { Machines } from "./machines.js";
 import type { Side } from "./path.js";
@@ -62,8 +62,9 @@ export function shortcomings(
 }
 
 /** For before the run, once the hosts' own limits are known. */
-export function bufferWarnings(cells: readonly Levels[]): string[] {
+export function bufferWarnings(cells: readonly Levels[], hasReceiver: boolean): string[] {
   const caps = new Map(cells.flatMap(udpBufferCaps).map(({ limit, sentence }) => [limit, sentence]));
+  if (!hasReceiver) caps.delete(UDP_BUFFER_LIMITS.receive);
   return [...caps].map(
     ([limit, sentence]) => `On the ${limit.includes("rmem") ? "receiver" : "sender"}, ${sentence}`,
   );

@@ -40,6 +40,8 @@ export interface RealEnds extends Wishes {
 export interface RealOptions {
   /** By default one that lives for the run. */
   readonly authority?: (host: Host) => Promise<Authority>;
+  /** TCP ports over which quicgap drives the receiver. Like SSH, they are not shaped. */
+  readonly controlPorts?: readonly number[];
 }
 
 /** An end that is ready for trials. */
@@ -101,11 +103,12 @@ async function assemble(
     (await on(
       sender.real,
       `shaping ${ends.shape}`,
-      openDetour(sender.real, sender.side, ends.shape, sshPorts),
+      openDetour(sender.real, sender.side, ends.shape, [...sshPorts, ...(options.controlPorts ?? [])]),
     ));
   const link = detour ? new RouterLink(sender.real.router) : undefined;
   const authority = await (options.authority ?? createAuthority)(await ownHost(cleanUps));
-  for (const warning of bufferWarnings(opening.cells)) opening.progress.say(`warning: ${warning}`);
+  for (const warning of bufferWarnings(opening.cells, receiver !== undefined))
+    opening.progress.say(`warning: ${warning}`);
 
   const at = (end: End): Station => (end === "receiver" && receiver ? receiver : sender);
   const lend = originLender(authority, (_index, end) => at(end).side.address);
