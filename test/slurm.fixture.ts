@@ -1,5 +1,18 @@
+import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { vi } from "vitest";
@@ -42,15 +55,29 @@ const DAEMONS = `set -e
 hostname ${NODE}
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo
-munged --force --origin=127.0.0.1 --key-file=munge.key --socket="$PWD/munge.socket" --pid-file=munge.pid --log-file=munge.log --seed-file=munge.seed
-slurmctld -D &
-slurmd -D &
+daemon() { setpriv --pdeathsig SIGKILL "$@" & }
+daemon munged --foreground --force --origin=127.0.0.1 --key-file=munge.key --socket="$PWD/munge.socket" --pid-file=munge.pid --log-file=munge.log --seed-file=munge.seed
+until [ -S munge.socket ]; do sleep 0.1; done
+daemon slurmctld -D
+daemon slurmd -D
 echo started
 wait`;
 
+/** Slurm's jobs leave the tree of its daemons, but not their namespace. */
+function processesIn(namespace) {
+  const { ino } = fstatSync(namespace);
+  return readdirSync("/proc").filter((name) => {
+    try {
+      return /^\d+$/.test(name) && statSync(`/proc/${name}/ns/uts`).ino === ino;
+    } catch {
+      return false;
+    }
+  });
+}
+
 /**
  * A one-node Slurm in namespaces of its own, with loopback alone. Its jobs have this process's files and environment.
- * `stop` ends the PID namespace, and with it every daemon and job.
+ * It has no PID namespace, which would hide the kernel's threads from a lab and so reduce its fidelity.
  */
 export async function startSlurm() {
   const dir = mkdtempSync(join(tmpdir(), "quicgap-slurm-"));
@@ -61,11 +88,13 @@ export async function startSlurm() {
   // Nothing here uses control groups, and only this plug-in leaves them alone until it is used.
   writeFileSync(join(dir, "cgroup.conf"), "CgroupPlugin=cgroup/v1\n");
   const env = { ...process.env, SLURM_CONF: join(dir, "slurm.conf") };
-  const apart = ["unshare", "--net", "--uts", "--pid", "--mount-proc", "--kill-child"];
+  const apart = ["unshare", "--net", "--uts"];
   const daemons = startProgram(["setpriv", "--pdeathsig", "SIGKILL", ...apart, "sh", "-c", DAEMONS], {
     cwd: dir,
     env,
   });
+  /** Held open, so that no other namespace gets its number. */
+  let namespace: number | undefined;
   let isOver = false;
   daemons.done.then(() => {
     isOver = true;
@@ -84,7 +113,15 @@ export async function startSlurm() {
   };
   const stop = async () => {
     if (!isOver) process.kill(daemons.pid, "SIGKILL");
-    await daemons.done;
+    if (namespace !== undefined) {
+      await until(() => {
+        const left = processesIn(namespace);
+        if (left.length > 0) spawnSync("sh", ["-c", 'kill -KILL "$@"', "sh", ...left]);
+        return left.length === 0;
+      });
+      closeSync(namespace);
+      namespace = undefined;
+    }
     rmSync(dir, { recursive: true, force: true });
   };
   const poll = (condition, timeout) => vi.waitUntil(condition, { timeout, interval: 500 });
@@ -92,6 +129,7 @@ export async function startSlurm() {
   try {
     await until(() => isOver || daemons.output.stdout.includes("started"));
     if (isOver) throw new Error("its daemons ended");
+    namespace = openSync(`/proc/${daemons.pid}/ns/uts`);
     await poll(
       async () => (await run(["sinfo", "--noheader", "--format=%t"])).stdout.trim() === "idle",
       60_000,

@@ -49,6 +49,10 @@ export function machineTraits(environment: Environment): Map<string, string> {
     ...Object.entries(environment.cores).map(
       ([account, cpus]) => [`${account} cores`, cpus.join(",")] as const,
     ),
+    ...Object.entries(environment.hosts ?? {}).map(
+      ([end, { cpu, kernel, card }]) =>
+        [`${end} host`, `${cpu}, Linux ${kernel}, ${card.driver ?? "unknown"} card`] as const,
+    ),
   ]);
 }
 
