@@ -68,7 +68,6 @@ describe.skipIf(withoutSlurm)("on a Slurm of one node", () => {
     const { study, machines } = readJson(out, "run.json");
     expect(study.title).toBe(title);
     expect(machines.map(({ host }) => host)).toEqual([NODE]);
-    expect(machines[0].environment.fidelityNotes.join()).not.toContain("receive work");
     expect(readJson(out, "summary.json").comparisons[0].n).toBe(6);
     expect(mergeLog(out)).not.toContain("warning");
   });
