@@ -18,7 +18,7 @@ import { cachePath, freeDiskBytes } from "../cache.js";
 import { type Layer, layerPath } from "../layer.js";
 import { withTar } from "./gnu-tar.js";
 import { MANIFEST_NAME, type Manifest, manifestOf } from "./manifest.js";
-import { bytesOf } from "./tree.js";
+import { bytesOf, fingerprintOf } from "./tree.js";
 
 /** Programs shrink to less than this share. */
 const PACKED_SHARE = 0.5;
@@ -74,6 +74,9 @@ async function pack(manifest: Manifest, draft: string, signal: AbortSignal): Pro
       ),
     signal,
   );
+  for (const { name, folder, fingerprint } of manifest.layers)
+    if (fingerprintOf(join(cachePath("layers"), folder)) !== fingerprint)
+      throw new Error(`the layer ${name} changed meanwhile`);
   return hash.digest("hex");
 }
 
