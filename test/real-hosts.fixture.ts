@@ -15,8 +15,9 @@ export const HOSTS = ["alpha", "beta"];
 
 /** Network and mount namespaces that end with this process. */
 async function machine() {
-  const script =
-    "mount -t sysfs sysfs /sys && mount -t tmpfs run /run && mkdir /run/sshd && echo && exec cat";
+  // A fresh sysfs shows its own devices, and would hide the cgroups.
+  const script = `set -e; mount -t tmpfs run /run; mkdir /run/sshd /run/cgroup; mount --rbind /sys/fs/cgroup /run/cgroup
+    mount -t sysfs sysfs /sys; mount --move /run/cgroup /sys/fs/cgroup; echo; exec cat`;
   const keeper = spawn("setpriv", ["--pdeathsig", "KILL", "unshare", "--net", "--mount", "sh", "-c", script]);
   await once(keeper.stdout, "data");
   const enter = ["nsenter", "--target", String(keeper.pid), "--net", "--mount", `--wd=${process.cwd()}`];
