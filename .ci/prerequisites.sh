@@ -21,7 +21,7 @@ go_can_switch() {
 }
 
 missing=()
-for package in podman runc uidmap podman-compose containernetworking-plugins openssh-server openssh-client slurm-wlm munge iproute2; do
+for package in podman runc uidmap podman-compose containernetworking-plugins openssh-server openssh-client slurm-wlm munge iproute2 sudo; do
   [ "$(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
 done
 command -v shellcheck >/dev/null || missing+=(shellcheck)

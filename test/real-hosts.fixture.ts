@@ -22,10 +22,10 @@ async function machine() {
   await once(keeper.stdout, "data");
   const enter = ["nsenter", "--target", String(keeper.pid), "--net", "--mount", `--wd=${process.cwd()}`];
   const PATH = `${process.env.PATH}:/usr/sbin`;
-  // This machine may lack it.
-  const ethtool = `ethtool() { bwrap --ro-bind ${layerPath(baseLayer)} / --cap-add ALL /usr/sbin/ethtool "$@"; }`;
+  // This machine may lack ethtool and iptables.
+  const tool = `tool() { bwrap --ro-bind ${layerPath(baseLayer)} / --tmpfs /run --cap-add ALL "$@"; }`;
   const run = (commands) =>
-    execFileSync("nsenter", [...enter.slice(1), "sh", "-ec", `${ethtool}\n${commands}`], {
+    execFileSync("nsenter", [...enter.slice(1), "sh", "-ec", `${tool}\n${commands}`], {
       env: { PATH },
       encoding: "utf8",
     });
@@ -85,9 +85,9 @@ export async function startHosts(folder) {
     if (!(await pollFor(listens, 30_000))) throw new Error(`the sshd of ${name} did not start`);
   }
   between.run(`echo 1 >/proc/sys/net/ipv4/ip_forward
-    ethtool -K beta tso off gso off tx-udp-segmentation off tx-gso-list off
+    tool ethtool -K beta tso off gso off tx-udp-segmentation off tx-gso-list off
     echo ${cpuMask(splitCores(usableCores()).cores.link)} >/sys/class/net/beta/queues/rx-0/rps_cpus`);
-  beta.run(`ethtool -K eth1 gro on
+  beta.run(`tool ethtool -K eth1 gro on
     echo 100000 >/sys/class/net/eth1/gro_flush_timeout; echo 2 >/sys/class/net/eth1/napi_defer_hard_irqs`);
 
   writeFileSync(join(folder, "known_hosts"), known.join(""));
@@ -123,6 +123,6 @@ export async function startHosts(folder) {
 export function stateOf(host) {
   return host.run(`cd /proc/sys/net/ipv4
     grep . tcp_rmem tcp_wmem tcp_no_metrics_save tcp_mtu_probing ip_unprivileged_port_start /sys/class/net/eth1/threaded
-    ip -4 route show table all; ip -details link show; ip -4 address show; tc qdisc show; ethtool -k eth1
+    ip -4 route show table all; ip -details link show; ip -4 address show; tc qdisc show; tool ethtool -k eth1
     ss -Hlntu | cut -d' ' -f1 | sort; ls ${host.cache}/quicgap-ends/*/ 2>/dev/null || true`);
 }

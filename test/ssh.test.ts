@@ -221,6 +221,26 @@ describe.skipIf(withoutRoot)("two hosts over SSH", () => {
     for (const { metrics } of trials) expect(metrics.goodputMbps).toBeLessThan(20);
   });
 
+  it("works through sudo, with both hosts behind NAT", async () => {
+    const sudoers = join(folder, "sudoers");
+    writeFileSync(sudoers, "Defaults !fqdn, !syslog, use_pty\nplain ALL=(ALL) NOPASSWD: ALL\n", {
+      mode: 0o440,
+    });
+    lab.alpha.run(`mount --bind ${sudoers} /etc/sudoers; chmod a+w ${lab.alpha.cache}/quicgap-ends`);
+    lab.between.run(`tool iptables -t nat -A PREROUTING -d 203.0.113.2 -j DNAT --to-destination 192.0.2.2
+      tool iptables -t nat -A POSTROUTING -s 198.51.100.2 -j SNAT --to-source 203.0.113.3`);
+    try {
+      const ends =
+        "--sender ssh://alpha-as-plain --sender-address 203.0.113.2 --receiver ssh://beta --shape eth1";
+      // The factor's effect is read from the sender's sockets, which it has only if the route was to the right address.
+      const { trials } = await confirmed(`download ${ends} --link 20mbit --size 1MB --tcp-cc reno`);
+      for (const { metrics } of trials) expect(metrics.goodputMbps).toBeLessThan(20);
+    } finally {
+      lab.alpha.run("umount /etc/sudoers");
+      lab.between.run("tool iptables -t nat -F");
+    }
+  });
+
   it.each([
     ["--sender ssh://nowhere", /no connection to nowhere: it cannot be reached\n.*unreachable/],
     ["--sender ssh://refusing", /no connection to refusing: it refused the login/],
