@@ -92,7 +92,7 @@ function makeWorkFolder(places) {
  * @returns {Promise<string>}
  */
 async function compile(entry, places) {
-  installDependencies(ROOT);
+  await installDependencies(ROOT);
   const work = makeWorkFolder(places);
   const place = dirname(work);
   const finished = join(place, buildName(entry));
