@@ -47,7 +47,9 @@ export const terminalProgress: Progress = {
         shownMs = nowMs;
         const elapsed = roughDuration(nowMs - startMs);
         stderr.write(
-          stderr.isTTY ? CLEAR_LINE + oneLine(`${title} (${elapsed}): ${text}`) : `  ${elapsed} so far\n`,
+          stderr.isTTY
+            ? CLEAR_LINE + oneLine(`${title} (${elapsed}): ${text}`)
+            : `  ${title} (${elapsed} so far)\n`,
         );
       });
     } finally {
