@@ -6,7 +6,7 @@ import { nearest, unknownName } from "../harness/study/nearest.js";
 import { quoted } from "../harness/study/quoted.js";
 import { labelRate } from "../harness/study/units.js";
 import { BUILT_IN_LINKS, type BuiltInLink } from "../harness/traces/built-in.js";
-import { COLLECTIONS } from "../harness/traces/collections.js";
+import { fetchHint } from "../harness/traces/collections.js";
 import { parseTraceUnit, TRACE_FORMATS } from "../harness/traces/formats.js";
 import { groupFiles } from "../harness/traces/group-files.js";
 import { libraryNames, libraryPath } from "../harness/traces/library.js";
@@ -43,12 +43,11 @@ export function sourceAt(place: string): TraceSource {
 }
 
 function notFound(typed: string): InputError {
-  const collection = COLLECTIONS.find(({ name }) => name === typed.split("/")[0] && !libraryPath(name));
   const guess = nearest(typed, [...BUILT_IN_LINKS.map(({ name }) => name), ...libraryNames()]);
   return new InputError(
     `${quoted(typed)} is no file, folder or name of a trace`,
     ...(guess === undefined ? [] : [`Did you mean ${quoted(guess)}?`]),
-    collection ? `Run \`quicgap trace fetch ${collection.name}\` first.` : "`quicgap list` gives the names.",
+    fetchHint(typed) ?? "`quicgap list` gives the names.",
   );
 }
 

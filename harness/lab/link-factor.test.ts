@@ -136,6 +136,8 @@ test.each([
   ["1kbit", /too small/],
   ["5gwalking", /Did you mean "5g-walking"/],
   ["etherent", /Did you mean "ethernet"/],
+  ["lumos5g", /trace fetch lumos5g` first/],
+  ["lumos5g/5G", /trace fetch lumos5g` first/],
   ["a/wlak", /no trace file or folder "a\/wlak"/],
 ])("the link %s is refused for its own cause", (link, cause) => {
   scratchCache();

@@ -4,6 +4,7 @@ import { nearest } from "../study/nearest.js";
 import { quoted } from "../study/quoted.js";
 import { isPath, pathOf } from "../study/typed-path.js";
 import { BUILT_IN_LINKS, type BuiltInLink } from "../traces/built-in.js";
+import { fetchHint } from "../traces/collections.js";
 import { parseCopyPath } from "../traces/copy-path.js";
 import { type Intake, takeBuiltIn, takeFiles, takePath } from "../traces/intake.js";
 import { libraryNames, libraryPath } from "../traces/library.js";
@@ -66,6 +67,8 @@ export function resolveLevel(text: string, folder: string): Intake {
 }
 
 function refusalOf(text: string, folder: string): unknown {
+  const hint = fetchHint(text);
+  if (hint) return new InputError(`${quoted(text)} is not in your library of traces`, hint);
   const names = [...[...BUILT_IN_LINKS, ...SELECTIONS].map(({ name }) => name), ...libraryNames()];
   const guess = nearest(text, names);
   const suggestion = guess === undefined ? [] : [`Did you mean ${quoted(guess)}?`];

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { packagePath } from "../package-root.js";
+import { libraryPath } from "./library.js";
 
 /** Real traces that `trace fetch` gets from their public home. */
 export interface Collection {
@@ -26,3 +27,9 @@ export const COLLECTIONS: readonly Collection[] = [
     files: () => checksums("lumos5g.sha256"),
   },
 ];
+
+/** What to do, where a name lies within a collection that the library lacks. */
+export function fetchHint(typed: string): string | undefined {
+  const collection = COLLECTIONS.find(({ name }) => name === typed.split("/")[0] && !libraryPath(name));
+  return collection && `Run \`quicgap trace fetch ${collection.name}\` first.`;
+}
