@@ -86,7 +86,7 @@ describe.skipIf(withoutRoot)("a browser that was started elsewhere", () => {
     expect(readJson(run.dir, "summary.json").unsupported).toHaveLength(2);
     const { environment, setup } = readJson(run.dir, "run.json");
     expect(JSON.stringify(setup.tuning)).not.toMatch(/of the receiver|client's UDP/);
-    expect(environment.versions["attached browser"]).toMatch(/Chrome\/\d+/);
+    expect(environment.versions["Chromium elsewhere"]).toMatch(/Chrome\/\d+/);
     expect((await quicgap("report", run.dir)).status).toBe(0);
     expect(trialsIn(run.dir)).toEqual(run.trials);
 

@@ -36,7 +36,7 @@ export const attachedChromium: Client = {
   async versions(settings, receiver) {
     const { product, userAgent } = browserOf(receiver, settings).version;
     const system = /\(([^)]*)\)/.exec(userAgent)?.[1];
-    return { "attached browser": system ? `${product} (${system})` : product };
+    return { "Chromium elsewhere": system ? `${product} (${system})` : product };
   },
   disclose: () => ({
     notes: [

@@ -1,5 +1,5 @@
 import { counted } from "../report/prose.js";
-import type { RunHeader } from "../results/run.js";
+import type { Environment, RunHeader } from "../results/run.js";
 import { environmentsOf } from "../shards/machines.js";
 import { nameOf } from "../study/cells.js";
 import type { Findings } from "./findings.js";
@@ -10,13 +10,32 @@ export interface Difference {
   readonly ours: string;
 }
 
+/** On real hosts each value says whose it is, since a row may be about either end. */
+function ofHosts(environment: Environment, read: (host: Pick<Environment, "cpu" | "kernel">) => string) {
+  const { hosts } = environment;
+  return hosts
+    ? Object.entries(hosts).map(([end, host]) => `${read(host)} at the ${end}`)
+    : [read(environment)];
+}
+
+function coresAt(end: "sender" | "receiver", { cores }: Environment): string {
+  const count = cores[end]?.length;
+  return count ? counted(count, "core") : `a ${end} of unknown hardware`;
+}
+
+function labOf({ ends, environment: { hosts, fidelity } }: RunHeader): string {
+  const local = ends?.sender === "vm" ? "a virtual machine and namespaces" : "namespaces";
+  if (hosts === undefined) return `${local} of one machine, at ${fidelity} fidelity`;
+  return `a real network, ${ends?.shape ? "shaped" : "as it is"}, at ${fidelity} fidelity`;
+}
+
 /** What a findings file may name beside a program. Each is asked of every run. */
 const FACTS = new Map<string, (header: RunHeader) => string[]>([
-  ["cpu", ({ environment }) => [environment.cpu]],
-  ["kernel", ({ environment }) => [`Linux ${environment.kernel}`]],
-  ["receiver-cores", ({ environment }) => [counted(environment.cores.receiver?.length ?? 0, "core")]],
-  ["sender-cores", ({ environment }) => [counted(environment.cores.sender?.length ?? 0, "core")]],
-  ["lab", ({ environment }) => [`namespaces of one machine, at ${environment.fidelity} fidelity`]],
+  ["cpu", ({ environment }) => ofHosts(environment, ({ cpu }) => cpu)],
+  ["kernel", ({ environment }) => ofHosts(environment, ({ kernel }) => `Linux ${kernel}`)],
+  ["receiver-cores", ({ environment }) => [coresAt("receiver", environment)]],
+  ["sender-cores", ({ environment }) => [coresAt("sender", environment)]],
+  ["lab", (header) => [labOf(header)]],
   ["tuning", ({ study }) => (study.factors.tuning ?? []).map((level) => `${nameOf(level)} tuning`)],
 ]);
 

@@ -59,7 +59,7 @@ export function alphaFor(picked: readonly Picked[]): number {
   return Math.min(alphaOf({}), ...picked.map(({ source }) => alphaOf(source.header?.study ?? {})));
 }
 
-/** The fewest that any of the runs had. */
+/** The fewest that any of the runs had. Of a browser elsewhere, none is known. */
 export function receiverCoresOf(picked: readonly Picked[]): number {
   return Math.min(
     ...picked

@@ -216,3 +216,20 @@ it.each([
 it.each(["fast", "-1", " ", {}, { one: "x" }])("refuses the published figure %j", (given) => {
   expect(() => absoluteOf({}, [], given)).toThrow();
 });
+
+it("describes the lab that a run had, and passes no host off as the other", () => {
+  const { environment } = headerOf();
+  const setup = [["cpu", "receiver-cores"], "lab"].map((ours) => ({ what: "x", published: "y", ours }));
+  const elsewhere = {
+    ends: { receiver: "devtools://phone:9222" },
+    environment: { ...environment, cores: { sender: [0], receiver: [] }, hosts: { sender: environment } },
+  };
+  const { differences, rows } = card({ cores: 4 }, [source(HALVED, elsewhere)], { setup });
+  expect(differences.map(({ ours }) => ours)).toEqual([
+    "Synthetic CPU at the sender, a receiver of unknown hardware",
+    "a real network, as it is, at full fidelity",
+  ]);
+  expect(rows[0].standIns).toEqual(["unknown cores for 4"]);
+  const inGuest = card({}, [source(HALVED, { ends: { sender: "vm" } })], { setup });
+  expect(inGuest.differences[1].ours).toMatch(/^a virtual machine/);
+});

@@ -36,7 +36,8 @@ export function standInsOf(figure: Measured, picked: readonly Picked[]): string[
     headers.some(({ setup }) => setup.standIns?.length) && figure.disclosed,
     ...picked.flatMap(traces),
     ...otherLevels(figure, picked),
-    cores < (figure.cores ?? 0) && `${counted(cores, "core")} for ${figure.cores}`,
+    cores < (figure.cores ?? 0) &&
+      `${cores === 0 ? "unknown cores" : counted(cores, "core")} for ${figure.cores}`,
   ];
   return [...new Set(all.filter((each) => typeof each === "string"))];
 }
