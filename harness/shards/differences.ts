@@ -48,13 +48,20 @@ export function studyFacts({
   return facts;
 }
 
+/** Flags that name something of one shard's own hosts or disk. The files' hashes are among the versions. */
+const OWN_NAMES = ["shape", "receiver-h3", "vm-image", "vm-initrd", "vm-disk"];
+/** Flags that change no figure. */
+const IMMATERIAL = ["sender-address", "receiver-address", "vm-timeout"];
+
 /** Each shard may have hosts of its own, but not another kind of lab. */
 export function labFacts(ends: Ends = {}): Facts {
   return new Map(
-    Object.entries(ends).map(([flag, value]) => [
-      `--${flag}`,
-      flag === "sender" || flag === "receiver" ? value.replace(/:.*/s, "") : "given",
-    ]),
+    Object.entries(ends)
+      .filter(([flag]) => !IMMATERIAL.includes(flag))
+      .map(([flag, value]) => {
+        if (flag === "sender" || flag === "receiver") return [`--${flag}`, value.replace(/:.*/s, "")];
+        return [`--${flag}`, OWN_NAMES.includes(flag) ? "given" : value];
+      }),
   );
 }
 

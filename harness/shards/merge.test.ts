@@ -143,6 +143,11 @@ describe("a merge is refused", () => {
     [a, executed(second, "b", { versions: { fetcher: "1.1" } }), "fetcher: 1.0 in a, 1.1 in b"],
     [a, executed(shardsOf(job, 2)[1], "b"), "shards: 3 in a, 2 in b"],
     [a, withHeader(b, { ends: { sender: "vm" } }), "--sender: none in a, vm in b"],
+    [
+      withHeader(a, { ends: { sender: "vm", "vm-args": "cc=bbr" } }),
+      withHeader(b, { ends: { sender: "vm", "vm-args": "cc=cubic" } }),
+      "--vm-args: cc=bbr in a, cc=cubic in b",
+    ],
     [a, withHeader(b, { share: undefined }), "b is a whole run"],
   ])("case %#, naming the difference", (one, another, difference) => {
     const { message, hints, exitStatus } = thrownBy(() => requireMergeable([one, another]));
@@ -151,7 +156,8 @@ describe("a merge is refused", () => {
   });
 
   it("but not for hosts of each shard's own, which it keeps apart", () => {
-    const at = (source, sender) => withHeader(source, { ends: { sender } });
-    expect(() => requireMergeable([at(a, "ssh://one"), at(b, "ssh://two")])).not.toThrow();
+    const one = withHeader(a, { ends: { sender: "ssh://one", shape: "eth0" } });
+    const two = withHeader(b, { ends: { sender: "ssh://two", shape: "eth1", "sender-address": "10.0.0.2" } });
+    expect(() => requireMergeable([one, two])).not.toThrow();
   });
 });
