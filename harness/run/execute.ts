@@ -10,6 +10,7 @@ import { type Environment, FORMAT_VERSION, type Run } from "../results/run.js";
 import { thisMachine } from "../shards/machines.js";
 import { studyFileText } from "../study/restate.js";
 import { cachePath, makeCacheFolder } from "../toolbox/cache.js";
+import { discardAbandoned, keepInUse } from "../toolbox/leftovers.js";
 import { programsOf } from "../trial/catalog.js";
 import { requireTun } from "../tunnel/device.js";
 import { isTunnelled } from "../tunnel/factors.js";
@@ -89,6 +90,7 @@ export function changesSince(then: Environment, now: Environment): string[] {
 
 async function makeContent({ catalog, plan }: Job, progress: Progress, stop: AbortSignal): Promise<string> {
   discardContent();
+  discardAbandoned();
   const folder = makeCacheFolder("content");
   try {
     await catalog.workload.makeContent(
@@ -118,6 +120,7 @@ export async function execute(
     for (const program of Object.values(programsOf(catalog, settings))) await program.setUp?.(progress, stop);
   try {
     const contentFolder = await makeContent(job, progress, stop);
+    using _inUse = keepInUse(contentFolder);
     await using lab = await openLab(job, { contentFolder, progress, stop });
     await catalog.workload.survey?.(
       plan.cells.map(({ settings }) => settings),

@@ -25,11 +25,15 @@ describe("the cache", () => {
     expect(readdirSync(home)).toEqual(["layers"]);
   });
 
-  it("keeps the content of two machines apart, and is emptied of both", () => {
+  it("keeps the content of two machines apart, and is emptied of both", async () => {
     const home = scratchCache();
     for (const host of ["node1", "node2"]) {
       vi.mocked(hostname).mockReturnValue(host);
-      makeCacheFolder("content");
+      vi.resetModules();
+      const cache = await import("./cache.js");
+      const folder = cache.makeCacheFolder("content");
+      vi.mocked(hostname).mockReturnValue("renamed in mid-run");
+      expect(cache.cachePath("content")).toBe(folder);
     }
     vi.mocked(hostname).mockReset();
     expect(readdirSync(home)).toHaveLength(2);

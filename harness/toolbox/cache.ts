@@ -25,12 +25,15 @@ export function cacheHome(): string {
   return resolve(QUICGAP_HOME || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "quicgap"));
 }
 
+/** Read once: DHCP may rename a machine in the middle of a run. */
+const HOST_TAG = createHash("sha256").update(hostname()).digest("hex").slice(0, 8);
+
 /**
  * A name for what a run or a build discards when it starts. The nodes of a cluster share a home folder, and the
  * machine's lock keeps none of the others out.
  */
 export function ownName(name: string): string {
-  return `${name}-${createHash("sha256").update(hostname()).digest("hex").slice(0, 8)}`;
+  return `${name}-${HOST_TAG}`;
 }
 
 /** Gives a whole folder its name, unless another machine has put its own there meanwhile. */
