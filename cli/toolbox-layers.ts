@@ -1,5 +1,6 @@
 import { recorderLayer } from "../clients/chromium/outside.js";
 import { agentLayer } from "../harness/lab/remote/agent-layer.js";
+import { VM_LAYERS } from "../harness/lab/vm/layers.js";
 import { LAB_LAYERS } from "../harness/machine/prepare.js";
 import type { Layer } from "../harness/toolbox/layer.js";
 import type { Program } from "../harness/trial/plugin.js";
@@ -27,5 +28,15 @@ export function allLayers(): Layer[] {
   ]);
   const ofWorkloads = catalogs.flatMap(({ workload }) => workload.layers?.({}) ?? []);
   const ofProbes = catalogs.flatMap(({ probes }) => probes.flatMap(({ layer }) => layer ?? []));
-  return [...new Set([...LAB_LAYERS, ...variants, ...ofWorkloads, ...ofProbes, recorderLayer, agentLayer])];
+  return [
+    ...new Set([
+      ...LAB_LAYERS,
+      ...variants,
+      ...ofWorkloads,
+      ...ofProbes,
+      recorderLayer,
+      agentLayer,
+      ...VM_LAYERS,
+    ]),
+  ];
 }
