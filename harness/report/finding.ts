@@ -1,5 +1,6 @@
 import { FEWEST_FOR_INTERVAL } from "../stats/effect.js";
 import type { CellSummary, Comparison, Summary } from "../stats/summary.js";
+import { UNTIMED } from "../stats/untimed.js";
 import { nameOf } from "../study/cells.js";
 import type { Metric } from "../study/metric.js";
 import type { Schema, Study } from "../study/study.js";
@@ -39,7 +40,7 @@ export function finding(study: Study, summary: Summary, schema: Schema): string 
   if (ok > 0 && failed > 0) clauses.push(`${whole(failed)} of ${whole(ok + failed)} trials failed`);
   if (declined > 0 && ok + failed > 0) clauses.push(`${counted(declined, "cell")} turned out unsupported`);
   if (pending > 0 && ok + failed + declined > 0) clauses.push("the run is unfinished");
-  return `${clauses.join("; ")}.`;
+  return `${summary.untimed ? `${UNTIMED} ` : ""}${clauses.join("; ")}.`;
 }
 
 function nothingMeasured(failed: number, declined: number): string {

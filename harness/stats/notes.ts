@@ -3,6 +3,7 @@ import type { Plan } from "../study/plan.js";
 import type { Schema } from "../study/study.js";
 import { countOf, type Observations } from "./observations.js";
 import { groupsOf, watchedIntervals } from "./precision.js";
+import { isUntimed } from "./untimed.js";
 
 /** Sentences on how the run ended and what its figures cover. */
 export function notesOn(
@@ -14,6 +15,8 @@ export function notesOn(
 ): string[] {
   const { study } = run.header;
   const notes: string[] = [];
+  if (isUntimed(run.trials))
+    notes.push("An emulated run shows only that the study works. To measure, run it on a machine with KVM.");
   if (progress.pending > 0) {
     const count = progress.pending === 1 ? "1 trial" : `${progress.pending} trials`;
     const atMost = study.precision === undefined && study.maxTimeS === undefined ? "" : "up to ";

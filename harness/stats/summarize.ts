@@ -20,6 +20,7 @@ import { progressOf } from "./next-block.js";
 import { notesOn } from "./notes.js";
 import { countOf, Observations, type Rounds, sampleOf } from "./observations.js";
 import type { CellSummary, Estimate, Summary } from "./summary.js";
+import { isUntimed, UNTIMED } from "./untimed.js";
 
 /** `planned` may compare another factor than the run's study does. */
 export function summarize(run: Run, planned: Plan, schema: Schema): Summary {
@@ -38,6 +39,8 @@ export function summarize(run: Run, planned: Plan, schema: Schema): Summary {
   const progress = share ? { ...ofStudy, pending: pendingOf(share, run.trials) } : ofStudy;
   const factorial = factorialAnalyses(study, schema, seen);
   const byId = new Map(run.trials.map((trial) => [trial.id, trial]));
+  const untimed = isUntimed(run.trials);
+  const gate = gateOf(comparisons, declined, progress.pending - progress.pendingExtra, study, plan, schema);
   return {
     workload: study.workload,
     compare: plan.compare,
@@ -54,10 +57,13 @@ export function summarize(run: Run, planned: Plan, schema: Schema): Summary {
       return { ...cellSummaryOf(cell, seen.of(cell.factors), schema, alpha), ...(extra && { extra }) };
     }),
     unsupported: [...plan.unsupported, ...declined],
+    ...(untimed && { untimed }),
     // A shard has too few of the pairs to judge by.
     ...(study.failOn.length > 0 &&
       !share && {
-        gate: gateOf(comparisons, declined, progress.pending - progress.pendingExtra, study, plan, schema),
+        gate: untimed
+          ? { tripped: true, reasons: [`${UNTIMED} That trips every gate.`, ...gate.reasons] }
+          : gate,
       }),
     notes: [
       ...shardNotes([run], progress.pending > 0),

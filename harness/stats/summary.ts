@@ -161,6 +161,8 @@ export interface Summary {
   readonly cells: readonly CellSummary[];
   /** A cell is in `cells` as well only if some of its trials were not unsupported. */
   readonly unsupported: readonly (UnsupportedCell | DeclinedCell)[];
+  /** Present where a CPU was emulated, so that no timing means anything. */
+  readonly untimed?: true;
   /** Present when the study has `failOn`, except in a shard. */
   readonly gate?: { readonly tripped: boolean; readonly reasons: readonly string[] };
   /** Sentences on the run as a whole: a precision that was not reached, an end by `--max-time`. */
