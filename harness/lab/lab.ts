@@ -124,6 +124,8 @@ export interface Lab extends AsyncDisposable {
   /** Where it is not that of the machine that quicgap runs on. */
   readonly environment?: Partial<Environment>;
   readonly realNetwork?: RealNetwork;
+  /** Of the programs that it is made of, where those bear on the figures. */
+  readonly versions?: Environment["versions"];
   /** By default at the sender. */
   origins(wanted: number | NamedOrigins, end?: End): Promise<Origin[]>;
   /** Gives the cell's link, with an empty queue, its cores and its kernel settings. CPU quotas begin at the link's start. */

@@ -40,7 +40,7 @@ export async function describeEnvironment(job: Job, lab: Lab): Promise<Environme
     kernel: release(),
     memoryBytes: totalmem(),
     cores: lab.cores,
-    versions: await versionsOf(job, lab),
+    versions: { ...(await versionsOf(job, lab)), ...lab.versions },
     fidelity: lab.fidelityNotes.length === 0 ? "full" : "reduced",
     fidelityNotes: lab.fidelityNotes,
     ...lab.environment,

@@ -115,6 +115,7 @@ export async function execute(
 ): Promise<void> {
   const { study, plan, catalog } = job;
   if (plan.cells.some(({ settings }) => isTunnelled(settings))) requireTun();
+  catalog.venue?.check?.();
   await prepareMachine(layersOf(job), progress, stop);
   for (const { settings } of plan.cells)
     for (const program of Object.values(programsOf(catalog, settings))) await program.setUp?.(progress, stop);

@@ -36,6 +36,8 @@ export interface Venue {
   adapt?(catalog: Catalog): Catalog;
   unsupported(settings: Levels, catalog: Catalog): string | undefined;
   disclose(settings: Levels): Disclosure;
+  /** Throws for what is missing here, before any layer is built. */
+  check?(): void;
   open(opening: Opening): Promise<Lab>;
 }
 

@@ -89,7 +89,7 @@ export class LocalHost implements AdministeredHost {
     return [...own, ...this.kernelThreadsOf(account)];
   }
 
-  async writeFile(path: string, text: string, mode?: number): Promise<void> {
+  async writeFile(path: string, text: string | Uint8Array, mode?: number): Promise<void> {
     await this.makeFolder(dirname(path));
     writeFileSync(this.fromOutside(path), text, { mode });
   }

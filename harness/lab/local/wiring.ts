@@ -23,7 +23,7 @@ export const ROUTER_TO_RECEIVER: Port = { device: "receiver", address: "10.77.2.
 export const RECEIVER_ADDRESS = "10.77.2.2";
 export const LAB_NETWORK = "10.77.0.0/16";
 /** Every address in here is the sender's, so that any number of origins needs no further set-up. */
-const ORIGIN_NETWORK = "10.77.128.0/17";
+export const ORIGIN_NETWORK = "10.77.128.0/17";
 /** The same for a server that takes uploads at the receiver. */
 const UPLOAD_NETWORK = "10.77.64.0/18";
 /** The last of those. Rivals connect from it, which gives them a route of their own and tells their packets apart. */
