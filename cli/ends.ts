@@ -2,13 +2,14 @@ import { type Command, Option } from "commander";
 import { devtoolsKind } from "../clients/devtools/venue.js";
 import { InputError } from "../harness/errors.js";
 import { realHosts } from "../harness/lab/remote/venue.js";
+import { vmKind } from "../harness/lab/vm/venue.js";
 import type { Ends } from "../harness/results/run.js";
 import { quoted } from "../harness/study/quoted.js";
 import type { Venue, VenueFlag, VenueKind } from "../harness/trial/venue.js";
 import { userPath } from "./paths.js";
 
 /** The first that takes the ends has them. */
-export const venueKinds: readonly VenueKind[] = [devtoolsKind, realHosts];
+export const venueKinds: readonly VenueKind[] = [vmKind, devtoolsKind, realHosts];
 
 function formsOf(end: "sender" | "receiver"): string {
   return [...new Set(venueKinds.flatMap(({ forms }) => forms[end] ?? []))].join(", ");
