@@ -1,6 +1,6 @@
 import { release } from "node:os";
 import { rivalCountOf } from "../fairness/factors.js";
-import { fromLink, packetFile } from "../probes/packets.js";
+import { fromLink, packetFile, wirePacketsOfSender } from "../probes/packets.js";
 import type { Evidence } from "../results/evidence.js";
 import type { Disclosure } from "../results/run.js";
 import type { Cure, Effect, Factor, Levels } from "../study/factor.js";
@@ -60,7 +60,9 @@ function effectOf(offloads: readonly Offload[], settings: Levels, evidence: Evid
     const found = offloads.map((offload) => {
       const wanted = isOn(settings, offload);
       const isSet = statesOf(saved, offload).every((state) => state === wanted);
-      const areSingle = (offload === "gro" ? received : sent) >= 0.9 * wire.packets - SLACK_PACKETS;
+      const [handled, carried] =
+        offload === "gro" ? [received, wire.packets] : [sent, wirePacketsOfSender(packets)];
+      const areSingle = handled >= 0.9 * carried - SLACK_PACKETS;
       // With GSO off, the rivals' TCP still leaves in trains.
       const isHidden = offload === "gso" && rivalCountOf(settings) > 0;
       return {

@@ -139,6 +139,11 @@ export function directPackets(evidence: Evidence): PacketEvidence | undefined {
   return packets?.receiver.TunnelPackets ? undefined : packets;
 }
 
+/** The wire's packets that left the sender's own stack. Pings do not, where the sender is a guest. */
+export function wirePacketsOfSender({ wire, sender, receiver }: PacketEvidence): number {
+  return wire.packets - (sender.IcmpOutEchos ? 0 : (receiver.IcmpInEchos ?? 0));
+}
+
 export function wireBytesOf({ wire, receiver }: PacketEvidence): number {
   return wire.bytes - (receiver.IcmpInEchos ?? 0) * PING_FRAME_BYTES;
 }

@@ -1,6 +1,6 @@
 import type { Evidence } from "../results/evidence.js";
 import type { Effect } from "../study/factor.js";
-import { directPackets, segmentsReceived } from "./packets.js";
+import { directPackets, segmentsReceived, wirePacketsOfSender } from "./packets.js";
 
 /** With fewer, pings and the edges of the window weigh too much. */
 const LEAST_PACKETS = 2000;
@@ -19,7 +19,7 @@ export function trainsEffect(
   // The receiver counts each packet of a train in the second, so that losses on the way do not matter.
   const [handled, carried] =
     end === "sender"
-      ? [packets.sender.IpOutRequests, packets.wire.packets]
+      ? [packets.sender.IpOutRequests, wirePacketsOfSender(packets)]
       : [packets.receiver.IpInReceives, segmentsReceived(packets)];
   if (!handled || !carried || carried < LEAST_PACKETS) return undefined;
   const hasTrains = carried > 1.5 * handled;
