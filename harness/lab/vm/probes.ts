@@ -3,7 +3,6 @@ import { cpuProbe } from "../../probes/cpu.js";
 import { packetFile, packetProbe } from "../../probes/packets.js";
 import { pingProbe } from "../../probes/ping.js";
 import type { Probe } from "../../probes/probe.js";
-import { profileProbe } from "../../probes/profile.js";
 import { tcpWindowProbe } from "../../probes/tcp-window.js";
 import { UNTIMED } from "../../stats/untimed.js";
 import type { TrialContext } from "../../trial/plugin.js";
@@ -62,15 +61,6 @@ const machineCpu: Probe = {
   },
 };
 
-const noProfile: Probe = {
-  ...profileProbe,
-  layer: undefined,
-  watch: () =>
-    Promise.reject(
-      new Error("--profile is unsupported with --sender vm, since perf cannot see into the guest"),
-    ),
-};
-
 /** Marks each trial, so that the mark stays with it when a run is resumed elsewhere or merged. */
 export function emulationProbe(isEmulated: () => boolean): Probe {
   return {
@@ -90,7 +80,6 @@ export function guestProbes(probes: readonly Probe[], isImage: boolean): Probe[]
     [cpuProbe, [machineCpu]],
     [pingProbe, [watchingFrom(pingProbe, besideTheGuest)]],
     [captureProbe, [watchingFrom(captureProbe, besideTheGuest)]],
-    [profileProbe, [noProfile]],
   ]);
   if (isImage) changed.set(packetProbe, [imagePackets]).set(tcpWindowProbe, []);
   return probes.flatMap((probe) => changed.get(probe) ?? probe);

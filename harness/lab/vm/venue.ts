@@ -52,6 +52,7 @@ function vmVenue(ends: Ends): Venue {
       };
     },
     unsupported: (settings, catalog) => whyNotInVm(settings, catalog, image !== undefined),
+    whyNo: { profile: "perf cannot see into a guest, so --sender vm has no profile" },
     disclose: () => DISCLOSURE,
     check,
     async open(opening) {
