@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { compareRuns } from "../stats/compare-runs.js";
+import { UNTIMED } from "../stats/untimed.js";
 import { testStudy } from "../study/schema.fixture.js";
 import { reportSchema, runOf } from "./report.fixture.js";
 import { renderRunComparison } from "./run-comparison.js";
@@ -27,4 +28,16 @@ it("lists the cells that one run lacks, and what else differs", () => {
   expect(text).toContain("Only in the baseline\n  HTTP/2, 10 Mbit/s\n");
   expect(text).toContain("Only in the candidate\n  HTTP/2, 2 Gbit/s\n");
   expect(text).toContain("kernel: 6.1 -> 6.12");
+});
+
+it("says first that timings mean nothing, if either run was emulated", () => {
+  const emulated = { ...before, trials: before.trials.map((trial) => ({ ...trial, warnings: [UNTIMED] })) };
+  const names = { baseline: "old", candidate: "new" };
+  for (const [one, other] of [
+    [emulated, after],
+    [after, emulated],
+  ]) {
+    const said = renderRunComparison(compareRuns(one, other, reportSchema), reportSchema, names);
+    expect(said).toMatch(/^The server's CPU was emulated/);
+  }
 });

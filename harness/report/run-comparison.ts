@@ -1,4 +1,5 @@
 import type { RunComparison } from "../stats/compare-runs.js";
+import { UNTIMED } from "../stats/untimed.js";
 import type { Levels } from "../study/factor.js";
 import { describeLevels, varyingFactors } from "../study/naming.js";
 import type { Schema } from "../study/study.js";
@@ -28,6 +29,7 @@ export function renderRunComparison(comparison: RunComparison, schema: Schema, n
   const title = (factors: Levels): string =>
     describeLevels(schema, withRoles(schema, factors, varying), varying) || describeLevels(schema, factors);
   return paragraphs([
+    comparison.untimed ? [UNTIMED] : [],
     SIDES.flatMap((side) => wrapped(`${side}: ${names[side]}`, 0, 2)),
     throughout(cells, varying, schema),
     ...blocks(comparison, schema, title),

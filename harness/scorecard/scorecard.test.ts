@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { headerOf, trialOf } from "../results/stored-run.fixture.js";
+import { UNTIMED } from "../stats/untimed.js";
 import { findingsShape } from "./findings.js";
 import { scorecardOf } from "./scorecard.js";
 import { scoreTally } from "./text.js";
@@ -232,4 +233,12 @@ it("describes the lab that a run had, and passes no host off as the other", () =
   expect(rows[0].standIns).toEqual(["unknown cores for 4"]);
   const inGuest = card({}, [source(HALVED, { ends: { sender: "vm" } })], { setup });
   expect(inGuest.differences[1].ours).toMatch(/^a virtual machine/);
+});
+
+it("neither confirms nor refutes a finding on an emulated server", () => {
+  const trials = pair({}, [8, 8, 8], [4, 4, 4], { warnings: [UNTIMED] });
+  expect(rowOf({}, source(trials))).toMatchObject({
+    verdict: "undecided",
+    why: "the server's CPU was emulated",
+  });
 });

@@ -1,5 +1,6 @@
 import { figure as figureText, percentChange } from "../report/figures.js";
 import type { Interval } from "../stats/summary.js";
+import { isUntimed } from "../stats/untimed.js";
 import { oneSidedFailureWarning } from "../stats/warnings.js";
 import { membersOf } from "../study/cells.js";
 import type { Levels } from "../study/factor.js";
@@ -97,6 +98,7 @@ function scored(figure: Figure, published: Published, picked: readonly Picked[],
   // A side that asks for the cores has no trials.
   if (ours === null)
     return lacksCores || undecided(whyNoEstimate(figure, [...baseline.all, ...candidate.all]));
+  if (isUntimed([...baseline.all, ...candidate.all])) return undecided("the server's CPU was emulated");
   if (oneSidedFailureWarning(baseline, candidate)) return undecided("failures fall mostly on one side");
   if (ours.ci95 === null) return undecided(`too few ${ours.unit}s for an interval`);
   if (ours.ci95.every((end) => end === 1))

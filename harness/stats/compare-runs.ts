@@ -12,6 +12,7 @@ import { Observations, sampleOf, tally } from "./observations.js";
 import { pooledEffect } from "./pooled.js";
 import { runDifferences } from "./run-differences.js";
 import type { Comparison } from "./summary.js";
+import { isUntimed } from "./untimed.js";
 
 /** Two runs side by side. */
 export interface RunComparison {
@@ -22,6 +23,8 @@ export interface RunComparison {
   readonly onlyInCandidate: Levels[];
   /** In the machine and the programs. */
   readonly differences: { what: string; baseline: string; candidate: string }[];
+  /** Present where either run had an emulated CPU. */
+  readonly untimed?: true;
 }
 
 /** Unpaired, since two runs share no round. The margin and the metric list are the candidate's. */
@@ -59,6 +62,7 @@ export function compareRuns(baseline: Run, candidate: Run, schema: Schema): RunC
     onlyInBaseline: baselineCells.filter((cell) => after.of(cell).size === 0),
     onlyInCandidate: candidateCells.filter((cell) => before.of(cell).size === 0),
     differences: runDifferences(baseline.header, candidate.header),
+    ...([baseline, candidate].some(({ trials }) => isUntimed(trials)) && { untimed: true }),
   };
 }
 
