@@ -6,7 +6,7 @@ import type { ExplainFlags } from "./commands/explain.js";
 import type { KneeFlags } from "./commands/knee.js";
 import { addFactorFlags, factorFlagsOf } from "./study-flags.js";
 
-const HEADING = "Factors (one level of each):";
+const HEADING = "Factors (one level of each, but for --protocol):";
 
 function addCommonFlags(command: Command, rounds: string, maxTime: string, jsonHelp: string): Command {
   return command
@@ -40,7 +40,7 @@ export function addInquiryCommands(program: Command, jsonHelp: string): void {
   const explain = program
     .command("explain")
     .description("name what holds a download back, and try the cures");
-  addFactorFlags(explain, helpSchema(schema, { size, tuning: "stock" }), HEADING)
+  addFactorFlags(explain, helpSchema(schema, { size, tuning: "stock" }), HEADING, "level")
     .optionsGroup("Search:")
     .option("--capture", "capture packets even where the link is the limit")
     .option("--profile", "profile both ends even where no CPU is the limit");
@@ -49,7 +49,7 @@ export function addInquiryCommands(program: Command, jsonHelp: string): void {
   );
 
   const knee = program.command("knee").description("find the link rate from which HTTP/3 falls behind");
-  addFactorFlags(knee, helpSchema(schema, { size, link: null }), HEADING)
+  addFactorFlags(knee, helpSchema(schema, { size, link: null }), HEADING, "level")
     .optionsGroup("Search:")
     .option("--from <rate>", "the lowest rate to try", "100mbit")
     .option("--to <rate>", "the highest rate to try", "5gbit")

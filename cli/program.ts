@@ -104,6 +104,7 @@ export function createProgram(): Command {
     program.command(linkSchema.workload).description(linkSchema.help),
     linkSchema,
     "The link:",
+    "level",
   );
   calibrate
     .optionsGroup("Measuring:")

@@ -27,6 +27,12 @@ describe("a study's flags", () => {
     });
   });
 
+  it("ask for one level where a command sweeps nothing but protocols", () => {
+    const help = addFactorFlags(new Command(), schema, "Factors:", "level").helpInformation();
+    expect(help).toContain("--client <level> ");
+    expect(help.match(/\S+ <levels>/g)).toEqual(["--protocol <levels>"]);
+  });
+
   it("leave dotted factors to --set", () => {
     expect(() => parsed("--chromium.build full")).toThrow("unknown option");
   });

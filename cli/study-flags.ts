@@ -32,9 +32,9 @@ function gathered(word: string, earlier: string | undefined): string {
   return [earlier, word.replaceAll(",", "\\,")].filter(Boolean).join(" ");
 }
 
-function flagOf(factor: Factor): Option {
+function flagOf(factor: Factor, value = "levels"): Option {
   if (factor.gathers) return new Option(`--${factor.name} <text>`, factorHelp(factor)).argParser(gathered);
-  return new Option(`--${factor.name} <levels>`, factorHelp(factor)).argParser(joined);
+  return new Option(`--${factor.name} <${value}>`, factorHelp(factor)).argParser(joined);
 }
 
 function isDotted(factor: Factor): boolean {
@@ -45,9 +45,13 @@ export function addFactorFlags(
   command: Command,
   schema: Schema,
   heading = "Factors (a comma list sweeps one):",
+  value: "levels" | "level" = "levels",
 ): Command {
   command.optionsGroup(heading);
-  for (const factor of schema.factors) if (!isDotted(factor)) command.addOption(flagOf(factor));
+  for (const factor of schema.factors) {
+    // Even a command that sweeps nothing sets protocols against each other.
+    if (!isDotted(factor)) command.addOption(flagOf(factor, factor.name === "protocol" ? "levels" : value));
+  }
   const settings = [
     ...schema.factors.filter(isDotted).map((factor) => [factor.name, factorHelp(factor)]),
     ...(schema.families ?? []).map((family) => [familyPattern(family), family.help]),
