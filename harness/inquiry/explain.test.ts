@@ -142,6 +142,16 @@ test("a cure whose trials fail is shown as failed, and the next is taken", async
   expect(found.steps[0].kept.level).toBe("small");
 });
 
+test("noise is not blamed where a confirmation failed and no time was left for the next", async () => {
+  const { found } = await explained(
+    (sets, { name }) => (name.endsWith("confirm") ? { error: "it crashed" } : layered(sets)),
+    { timeLeftMs: () => 0 },
+  );
+  const said = accountText(accountOfExplanation(found, schema, [])).replace(/\s+/g, " ");
+  expect(said).toMatch(/The trials of some failed.*window=small, whose .* was not measured again/);
+  expect(said).not.toContain("noise");
+});
+
 test("where the link is the limit from the start, nothing is tried", async () => {
   const { found, asked } = await explained(() => ({ mbps: 470, cause: "link" }));
   expect(found).toMatchObject({ ending: "link", steps: [], evidenceFolder: null });

@@ -103,9 +103,10 @@ function openCure(steps: readonly Step[]): Block[] {
   const best = last?.kept === null ? mostPromising(last.cures) : undefined;
   if (best === undefined) return [];
   const { cure, gain } = best;
+  const doubt = cure.confirmation ? "could not be told from noise" : "was not measured again on fresh rounds";
   return [
     text(
-      `The best of the rest is ${nameOf(cure)}, whose ${gainText(gain)} could not be told from noise. More --rounds, with a larger --max-time, would tell.`,
+      `The best of the rest is ${nameOf(cure)}, whose ${gainText(gain)} ${doubt}. More --rounds, with a larger --max-time, would tell.`,
     ),
     ...partsOf(cure).map(
       ({ where, line }): Block => ({ kind: "lines", where: `${where} (unconfirmed)`, lines: [line] }),
@@ -121,10 +122,14 @@ function changesPassage({ changes, ending, bottleneck, steps }: Explanation): Pa
     .map((change) => `--set ${shellWord(nameOf(change).replaceAll(",", "\\,"))}`)
     .join(" ");
   const advice = changes.length === 0 || ending === "no-cure" ? (bottleneck?.next ?? "") : "";
+  const hasFailed = ending === "nothing-helps" && steps.at(-1)?.cures.some(({ errors }) => errors.length > 0);
+  const why = hasFailed
+    ? "It stopped because no further cure was confirmed. The trials of some failed, as its last step shows."
+    : ENDINGS[ending];
   return {
     title: "What to change",
     blocks: [
-      text(`${ENDINGS[ending]} ${advice.includes("explain") ? "" : advice}`.trim()),
+      text(`${why} ${advice.includes("explain") ? "" : advice}`.trim()),
       ...(changes.length === 0
         ? [text("No change was shown to help.")]
         : [

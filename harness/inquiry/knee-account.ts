@@ -12,6 +12,10 @@ function rate(mbps: number): string {
   return labelRate(Math.round(mbps * 1e6));
 }
 
+function errorsOf({ results }: Point): string[] {
+  return [...new Set(results.flatMap(({ errors }) => errors))];
+}
+
 function findingOf({ points, behind, kneeMbps, rangeMbps: [low, high] }: Knee): string {
   const [baseline = "", candidate = ""] = (points[0]?.results ?? []).map(({ name }) => protocolLabel(name));
   const falls = `more than ${percent(behind)} behind ${baseline}`;
@@ -21,7 +25,12 @@ function findingOf({ points, behind, kneeMbps, rangeMbps: [low, high] }: Knee): 
   }
   if (high !== null)
     return `${candidate} is ${falls} at ${rate(high)}, and no lower rate showed it keeping up. Try a lower --from, or more --rounds.`;
-  if (low === null) return `No rate showed whether ${candidate} is ${falls}. Try more --rounds.`;
+  if (low === null) {
+    const advice = points.some((point) => errorsOf(point).length > 0)
+      ? "Trials failed: see the warnings."
+      : "Try more --rounds.";
+    return `No rate showed whether ${candidate} is ${falls}. ${advice}`;
+  }
   const isHighest = low === points.at(-1)?.linkMbps;
   return `${candidate} is not ${falls} at ${rate(low)}${isHighest ? ", the highest rate tried" : ", and no higher rate was decided"}.`;
 }
@@ -42,10 +51,8 @@ export function accountOfKnee(knee: Knee, schema: Schema): Account {
     ...(points.some(({ standing, linkMbps }) => standing === "behind" && linkMbps < (rangeMbps[0] ?? 0))
       ? ["It was also behind at a rate below one at which it kept up, so the gap has more than one cause."]
       : []),
-    ...points.flatMap(({ linkMbps, results }) =>
-      results.flatMap(({ errors }) =>
-        errors.map((error) => `A trial failed at ${rate(linkMbps)}: ${error}.`),
-      ),
+    ...points.flatMap((point) =>
+      errorsOf(point).map((error) => `A trial failed at ${rate(point.linkMbps)}: ${error}.`),
     ),
   ];
   return {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseRateBps } from "../study/units.js";
+import { accountText } from "./account-text.js";
 import { findKnee, rangeOf } from "./knee.js";
 import { accountOfKnee } from "./knee-account.js";
 import { syntheticAsk } from "./lab.fixture.js";
@@ -71,4 +72,12 @@ test("a rate at which it is behind does not count below one at which it keeps up
 
 test("out of time, it says so", async () => {
   expect(await kneeOf(570, {}, { timeLeftMs: () => 0 })).toMatchObject({ isOutOfTime: true, points: [{}] });
+});
+
+test("where every trial fails, it gives each error once and does not ask for more rounds", async () => {
+  const { ask } = syntheticAsk(() => ({ error: "it crashed" }));
+  const said = accountText(accountOfKnee(await kneeOf(0, {}, { ask }), { factors: [] }));
+  expect(said).toContain("Trials failed");
+  expect(said).not.toContain("--rounds");
+  expect(said.match(/A trial failed at 100 Mbit\/s: it crashed/g)).toHaveLength(1);
 });
