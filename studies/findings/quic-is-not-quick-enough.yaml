@@ -14,13 +14,13 @@ setup:
   - { what: rounds, published: "20", ours: rounds }
 
 notRerun:
-  - { where: Table 1, what: a Pixel 5 on 5G, why: the lab has no phone and no radio }
+  - { where: Table 1, what: a Pixel 5 on 5G, why: the suite has no phone and no radio; --receiver can drive a phone's Chrome }
   - {
       where: "Figs. 1 to 3, 12",
       what: Chromium's quic_client,
       why: the toolbox does not have it; the client quiche has its role,
     }
-  - { where: Fig. 7, what: a second CPU, why: a run has one machine }
+  - { where: Fig. 7, what: a second CPU, why: a run has one receiver; --receiver names another }
   - {
       where: "Fig. 8, Table 2",
       what: Edge and Opera,

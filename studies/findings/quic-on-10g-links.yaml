@@ -23,7 +23,7 @@ notRerun:
   - {
       where: "Ploch Table 4.1, Fig. 4.1",
       what: goodput on several pairs of hosts,
-      why: a run has one machine,
+      why: a run has one pair; --sender and --receiver name another,
     }
   - {
       where: Ploch Fig. 4.4,
