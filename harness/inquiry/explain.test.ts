@@ -152,6 +152,11 @@ test("noise is not blamed where a confirmation failed and no time was left for t
   expect(said).not.toContain("noise");
 });
 
+test("the evidence names the run that its paths start in", async () => {
+  const { found } = await explained(layered);
+  expect(accountText(accountOfExplanation(found, schema, []))).toContain("From the run 3-evidence.");
+});
+
 test("where the link is the limit from the start, nothing is tried", async () => {
   const { found, asked } = await explained(() => ({ mbps: 470, cause: "link" }));
   expect(found).toMatchObject({ ending: "link", steps: [], evidenceFolder: null });

@@ -171,7 +171,13 @@ export function accountOfExplanation(
       },
       ...(evidenceFolder === null
         ? []
-        : [{ title: "Evidence", folders: [evidenceFolder], blocks: evidence }]),
+        : [
+            {
+              title: "Evidence",
+              folders: [evidenceFolder],
+              blocks: [text(`From the run ${evidenceFolder}.`), ...evidence],
+            },
+          ]),
       ...found.steps.map(stepPassage),
       ...(after === null ? [] : [gapPassage("The gap with the changes", after)]),
       ...warningPassages(found.warnings),
