@@ -16,7 +16,7 @@ function errorsOf({ results }: Point): string[] {
   return [...new Set(results.flatMap(({ errors }) => errors))];
 }
 
-function findingOf({ points, behind, kneeMbps, rangeMbps: [low, high] }: Knee): string {
+function findingOf({ points, behind, kneeMbps, isOutOfTime, rangeMbps: [low, high] }: Knee): string {
   const [baseline = "", candidate = ""] = (points[0]?.results ?? []).map(({ name }) => protocolLabel(name));
   const falls = `more than ${percent(behind)} behind ${baseline}`;
   if (low !== null && high !== null) {
@@ -28,7 +28,7 @@ function findingOf({ points, behind, kneeMbps, rangeMbps: [low, high] }: Knee): 
   if (low === null) {
     const advice = points.some((point) => errorsOf(point).length > 0)
       ? "Trials failed: see the warnings."
-      : "Try more --rounds.";
+      : `Try ${isOutOfTime ? "a larger --max-time" : "more --rounds"}.`;
     return `No rate showed whether ${candidate} is ${falls}. ${advice}`;
   }
   const isHighest = low === points.at(-1)?.linkMbps;

@@ -81,3 +81,8 @@ test("where every trial fails, it gives each error once and does not ask for mor
   expect(said).not.toContain("--rounds");
   expect(said.match(/A trial failed at 100 Mbit\/s: it crashed/g)).toHaveLength(1);
 });
+
+test("out of time before any rate is decided, it asks for time and not for rounds", async () => {
+  const knee = await kneeOf(95, { noise: 0.3 }, { timeLeftMs: () => 0 });
+  expect(findingOf(knee)).toMatch(/^No rate showed .* Try a larger --max-time\.$/);
+});
