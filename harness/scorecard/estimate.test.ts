@@ -56,7 +56,7 @@ it("gives no ratio without units, or of zeros", () => {
 });
 
 it.each([3, 5, 20])(
-  "covers the true ratio of means in about 95%% of synthetic studies of %i rounds",
+  "covers the true ratio of means in about 19 of 20 synthetic studies of %i rounds",
   (rounds) => {
     const dice = diceOf(rounds);
     const covered = Array.from({ length: 2000 }, () => {
