@@ -55,9 +55,7 @@ describe.skipIf(withoutRoot || process.arch !== "x64")("--sender vm", () => {
       expect(sender[protocol === "h2" ? "TcpOutSegs" : "UdpOutDatagrams"]).toBeGreaterThan(0);
       expect(sender.IpForwDatagrams).toBeUndefined();
       if (protocol === "h2")
-        expect(JSON.parse(raw(run, trial, "kernel.json")).sender.sockets).toMatchObject([
-          { congestionControl: "reno" },
-        ]);
+        expect(JSON.parse(raw(run, trial, "kernel.json")).sender.routeCongestionControl).toBe("reno");
     }
     expect(qemuPids.size).toBe(1);
     expect(environment.versions["guest kernel"]).toMatch(/deb13/);
