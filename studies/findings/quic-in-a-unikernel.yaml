@@ -18,7 +18,7 @@ notRerun:
   - {
       where: "Huh Figs. 6 to 17, Tables 4 to 9",
       what: "every figure for OSv, and every change from Linux to OSv",
-      why: the lab has no unikernel,
+      why: the toolbox has no unikernel; --vm-image takes your own,
     }
   - {
       where: Huh Table 3,
