@@ -25,11 +25,7 @@ export interface SetupFlags extends JsonFlag {
 function layerNamed(name: string): Layer {
   const program = programs.find((candidate) => candidate.name === name);
   if (program) return defaultLayerOf(program);
-  throw unknownName(
-    "client or server",
-    name,
-    programs.map((each) => each.name),
-  );
+  throw unknownName("client or server", name, [...new Set(programs.map((each) => each.name))]);
 }
 
 function firstLayers(): Layer[] {

@@ -81,7 +81,7 @@ export const devtoolsKind: VenueKind = {
       defaults: { ...real.defaults, "browser-download": "fetch" },
       lacksReceiver: true,
       disclose: () => disclose(hosts.shape !== undefined),
-      whyNoExtraTrials: "that needs the receiver's machine, and this study's is a browser elsewhere",
+      whyNoExtraTrials: () => "that needs the receiver's machine, and this study's is a browser elsewhere",
       adapt: (catalog) => withBrowser(catalog, hosts.receiverAddress !== undefined),
       unsupported: (settings, catalog) =>
         whyNotInBrowser(settings, catalog) ?? real.unsupported(settings, catalog),

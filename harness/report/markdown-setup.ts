@@ -1,5 +1,5 @@
 import { type MachineUse, machinesOf } from "../shards/machines.js";
-import { repeatCommand, STUDY_FILE_NAME } from "../study/restate.js";
+import { fromFileCommand, repeatCommand } from "../study/restate.js";
 import { machineList } from "./machine-facts.js";
 import { markdownCode, markdownDetails, markdownList, markdownTable, shortText } from "./markdown-text.js";
 import type { Outline } from "./outline.js";
@@ -54,10 +54,10 @@ export function setupParts(outline: Outline): string[] {
 }
 
 export function repeatParts({ study, schema, run: { header } }: Outline): string[] {
-  const inFull = repeatCommand(study, schema);
+  const inFull = repeatCommand(study, schema, header.ends);
   // A command that is cut short would run another study.
-  const command = inFull.length > LONGEST_COMMAND ? `quicgap study ${STUDY_FILE_NAME}` : inFull;
-  const needsFolder = header.traces || header.inputs || command.endsWith(STUDY_FILE_NAME);
+  const command = inFull.length > LONGEST_COMMAND ? fromFileCommand(header.ends) : inFull;
+  const needsFolder = header.traces || header.inputs || command === fromFileCommand(header.ends);
   const parts = [
     "### Repeat it",
     markdownCode(command, "sh"),

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { getSystemErrorName } from "node:util";
 import { expect, it } from "vitest";
 import { MachineError } from "../errors.js";
+import { scratchFolder } from "../scratch-folder.fixture.js";
 import { writeAtomically, writeFailure } from "./atomic-write.js";
-import { scratchFolder } from "./stored-run.fixture.js";
 
 it("replaces a file and leaves nothing beside it", () => {
   const dir = scratchFolder();

@@ -2,9 +2,10 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { InputError } from "../errors.js";
+import { scratchFolder } from "../scratch-folder.fixture.js";
 import { createRun, readRun, requireFreshFolder } from "./folder.js";
 import * as freshFolder from "./fresh-folder.js";
-import { headerOf, scratchFolder, thrownBy, trialOf } from "./stored-run.fixture.js";
+import { headerOf, thrownBy, trialOf } from "./stored-run.fixture.js";
 
 const line = (id: string, fields: object = {}): string => JSON.stringify({ ...trialOf(id), ...fields });
 const idsIn = (dir: string): string[] => readRun(dir).trials.map((trial) => trial.id);

@@ -1,8 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { scratchFolder } from "../scratch-folder.fixture.js";
 import { testStudy } from "../study/schema.fixture.js";
 import type { Study } from "../study/study.js";
 import { FORMAT_VERSION, type RunHeader } from "./run.js";
@@ -45,13 +43,6 @@ export function trialOf(id: string, fields: Partial<Trial> = {}): Trial {
     elapsedMs: 1000,
     ...fields,
   };
-}
-
-/** An empty folder that goes when the test ends. */
-export function scratchFolder(): string {
-  const dir = mkdtempSync(join(tmpdir(), "quicgap-test-"));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
-  return dir;
 }
 
 /** A real file system of 64 KiB. Where it cannot be mounted the test is skipped, except in CI. */

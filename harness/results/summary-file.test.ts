@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { scratchFolder } from "./stored-run.fixture.js";
+import { scratchFolder } from "../scratch-folder.fixture.js";
+
 import { compactSummary, writeSummary } from "./summary-file.js";
 
 it("keeps a compact summary until a figure changes", () => {

@@ -2,9 +2,10 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { MachineError } from "../errors.js";
+import { scratchFolder } from "../scratch-folder.fixture.js";
 import { writeAtomically } from "./atomic-write.js";
 import { createRun, openTrialLog, readRun } from "./folder.js";
-import { headerOf, scratchFolder, thrownBy, tinyDisk, trialOf } from "./stored-run.fixture.js";
+import { headerOf, thrownBy, tinyDisk, trialOf } from "./stored-run.fixture.js";
 import type { Trial } from "./trial.js";
 
 const linesOf = (trials: Trial[]): string => trials.map((trial) => `${JSON.stringify(trial)}\n`).join("");

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { createRun, readRun } from "../results/folder.js";
-import { headerOf, scratchFolder } from "../results/stored-run.fixture.js";
+import { headerOf } from "../results/stored-run.fixture.js";
+import { scratchFolder } from "../scratch-folder.fixture.js";
 import { thisMachine } from "../shards/machines.js";
 import { enrol } from "./enrol.js";
 

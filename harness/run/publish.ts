@@ -23,7 +23,7 @@ export async function publish(job: Job, runDir: string, run: Run): Promise<Summa
     run,
     summary,
     schema,
-    repeatCommand: repeatCommand(study, schema),
+    repeatCommand: repeatCommand(study, schema, run.header.ends),
     seriesOf: (trial) => seriesOf(catalog, storedEvidence(runDir, trial.id)),
     distributionsOf: (trial) => distributionsOf(catalog, storedEvidence(runDir, trial.id)),
     exhibitsOf: exhibitReader(job, runDir),

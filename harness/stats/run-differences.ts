@@ -1,3 +1,4 @@
+import { hardwareFacts } from "../report/hardware-facts.js";
 import { groupBy } from "../report/selection.js";
 import type { Environment, RunHeader } from "../results/run.js";
 import { environmentsOf } from "../shards/machines.js";
@@ -30,6 +31,9 @@ function circumstances(header: RunHeader): Map<string, string> {
     ...machineTraits(environment),
     ...Object.entries(environment.versions),
   ]);
+  facts.push(
+    ...Object.entries(header.ends ?? {}).map(([flag, value]): [string, string] => [`--${flag}`, value]),
+  );
   return new Map(
     [...groupBy(facts, ([what]) => what)].map(([what, all]) => [
       what,
@@ -44,6 +48,7 @@ export function machineTraits(environment: Environment): Map<string, string> {
     ["kernel", environment.kernel],
     // Rounded, since the kernel's total moves by a few pages from one boot to the next.
     ["memory", `${(environment.memoryBytes / 2 ** 30).toFixed(1)} GiB`],
+    ...(environment.hosts ? hardwareFacts({ ...environment, pathRttMs: undefined }) : []),
     ["fidelity", environment.fidelity],
     ["fidelity notes", environment.fidelityNotes.join(" ") || ABSENT],
     ...Object.entries(environment.cores).map(

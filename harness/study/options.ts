@@ -68,11 +68,11 @@ function isOn(given: Given | undefined): boolean {
 
 function extraOptionsOf(
   options: DraftOptions,
-  { whyNoExtraTrials, whyNo }: Schema,
+  { whyNoExtraTrials }: Schema,
 ): ExtraOptions & Pick<Study, "extraRounds"> {
   const purposes = EXTRA_PURPOSES.filter((name) => isOn(options[name]));
   for (const purpose of purposes) {
-    const [asked, reason] = [options[purpose], whyNoExtraTrials ?? whyNo?.[purpose]];
+    const [asked, reason] = [options[purpose], whyNoExtraTrials?.(purpose)];
     if (asked && reason) throw errorAt(asked, reason);
   }
   const given = options.extraRounds;

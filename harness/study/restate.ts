@@ -1,4 +1,5 @@
 import { Document, Pair, Scalar, YAMLMap, YAMLSeq } from "yaml";
+import type { Ends } from "../results/run.js";
 import { defaultCompare } from "./from-draft.js";
 import { dashed } from "./from-flags.js";
 import { DEFAULT_MARGIN, defaultMetric } from "./options.js";
@@ -108,11 +109,11 @@ export function shellWord(word: string): string {
 }
 
 /** One line for a POSIX shell that gives an equal study. It names every factor, since defaults may change. */
-export function repeatCommand(study: Study, schema: Schema): string {
+export function repeatCommand(study: Study, schema: Schema, ends: Ends = {}): string {
   const words = ["quicgap", study.workload];
   for (const [key, levels] of Object.entries(study.factors)) {
     const texts = levels.map((level) => levelText(key, level, schema));
-    if (texts.includes(undefined)) return `quicgap study ${STUDY_FILE_NAME}`;
+    if (texts.includes(undefined)) return fromFileCommand(ends);
     const hasNoList =
       key.includes(".") || schema.factors.some(({ name, gathers }) => name === key && gathers);
     words.push(...(hasNoList ? ["--set", `${key}=${texts.join()}`] : flagWords(key, texts.join())));
@@ -127,5 +128,15 @@ export function repeatCommand(study: Study, schema: Schema): string {
     if (text !== undefined && text !== defaults.get(name)) words.push(...flagWords(dashed(name), text));
   }
   words.push(...extraPurposesOf(study).map((purpose) => `--${purpose}`));
-  return words.map(shellWord).join(" ");
+  return lineOf(words, ends);
+}
+
+export function fromFileCommand(ends: Ends = {}): string {
+  return lineOf(["quicgap", "study", STUDY_FILE_NAME], ends);
+}
+
+function lineOf(words: readonly string[], ends: Ends): string {
+  return [...words, ...Object.entries(ends).flatMap(([name, value]) => flagWords(name, value))]
+    .map(shellWord)
+    .join(" ");
 }

@@ -14,10 +14,8 @@ export interface Schema {
   readonly metrics: readonly Metric[];
   /** In the schema of one study: those of the extra trials that it asks for. They enter no comparison. */
   readonly extraMetrics?: { readonly [purpose in ExtraPurpose]?: readonly Metric[] };
-  /** Why no extra trials can be run, if they cannot. */
-  readonly whyNoExtraTrials?: string;
-  /** The same for single purposes. */
-  readonly whyNo?: { readonly [purpose in ExtraPurpose]?: string };
+  /** Why extra trials of this purpose cannot be run, if they cannot. */
+  readonly whyNoExtraTrials?: (purpose: ExtraPurpose) => string | undefined;
   readonly across?: Across;
   /** Takes this one's place in a study that has the factor `key`. */
   readonly variant?: { readonly key: string; readonly schema: Schema };

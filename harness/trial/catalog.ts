@@ -134,9 +134,8 @@ export function schemaOf(catalog: Catalog): Schema {
     ...(variant && { variant: { key: variant.key, schema: schemaOf(variant.catalog) } }),
     ...(venue?.whyNoExtraTrials && { whyNoExtraTrials: venue.whyNoExtraTrials }),
     ...(catalog.isOutside && {
-      whyNoExtraTrials: "that needs the lab, and this study's server is outside it",
+      whyNoExtraTrials: () => "that needs the lab, and this study's server is outside it",
     }),
-    ...(venue?.whyNo && { whyNo: venue.whyNo }),
     ...(workload.across && { across: workload.across }),
     ...(families.length > 0 && { families }),
     metrics: [

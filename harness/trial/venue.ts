@@ -27,11 +27,9 @@ export interface Venue {
   /** Set where quicgap can run and set nothing on the receiver's machine. */
   readonly lacksReceiver?: boolean;
   /** Set where `--capture` and the like cannot be had. */
-  readonly whyNoExtraTrials?: string;
+  readonly whyNoExtraTrials?: Schema["whyNoExtraTrials"];
   /** Factors of which only its own machines can tell whether they can give a level. It asks them as it opens. */
   readonly judgesLater?: readonly string[];
-  /** The extra trials that it cannot run, with the reason. */
-  readonly whyNo?: Schema["whyNo"];
   /** The plug-ins as they are there: other clients, say, or fewer probes. */
   adapt?(catalog: Catalog): Catalog;
   unsupported(settings: Levels, catalog: Catalog): string | undefined;

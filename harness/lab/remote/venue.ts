@@ -106,7 +106,7 @@ export function realVenue(ends: Ends, real: RealEnds, options?: RealOptions): Ve
     layers: [agentLayer],
     ...(real.shape === undefined && { defaults: { link: "unshaped" } }),
     judgesLater: Object.values(FACTORS_OF).flat(),
-    whyNo: { profile: "--profile needs the lab on one machine" },
+    whyNoExtraTrials: (purpose) => (purpose === "profile" ? "that needs the lab on one machine" : undefined),
     unsupported: (settings, catalog) => unsupported(real, settings, catalog),
     disclose: () => disclose(real),
     open: (opening) => openRealLab(real, opening, options),

@@ -52,7 +52,8 @@ function vmVenue(ends: Ends): Venue {
       };
     },
     unsupported: (settings, catalog) => whyNotInVm(settings, catalog, image !== undefined),
-    whyNo: { profile: "perf cannot see into a guest, so --sender vm has no profile" },
+    whyNoExtraTrials: (purpose) =>
+      purpose === "profile" ? "perf cannot see into a guest, so --sender vm has no profile" : undefined,
     disclose: () => DISCLOSURE,
     check,
     async open(opening) {
