@@ -41,3 +41,7 @@ it("says first that timings mean nothing, if either run was emulated", () => {
     expect(said).toMatch(/^The server's CPU was emulated/);
   }
 });
+
+it("has no row for a metric that neither run has", () => {
+  expect(text).not.toContain("not measured");
+});

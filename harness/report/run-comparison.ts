@@ -56,7 +56,10 @@ function blocks(
   title: (factors: Levels) => string,
 ): string[][] {
   const groups = groupsOf(comparisons);
-  const metrics = schema.metrics.filter(({ prominent }, index) => prominent || index === 0);
+  const measured = new Set(comparisons.map(({ metric }) => metric));
+  const metrics = schema.metrics.filter(
+    ({ name, prominent }, index) => index === 0 || (prominent && measured.has(name)),
+  );
   const [headline] = metrics;
   if (groups.length === 0 || headline === undefined) return [["The runs have no cell in common."]];
 
