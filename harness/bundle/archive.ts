@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { linkSync, lstatSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { create } from "tar";
 import { InputError, messageOf } from "../errors.js";
-import { writeAtomically } from "../results/atomic-write.js";
+import { isDiskFull, writeFailure } from "../results/atomic-write.js";
 
 /** A .tar.gz of the folder. `portable` keeps owners, devices and inodes out of its headers. */
 export function archiveOf(folder: string): Promise<Buffer> {
@@ -36,7 +36,12 @@ export function writeNewFile(path: string, content: Uint8Array): void {
     throw unusable(path, error);
   }
   const temporary = `${path}.${randomBytes(4).toString("hex")}`;
-  writeAtomically(temporary, content);
+  try {
+    writeFileSync(temporary, content, { flag: "wx", flush: true });
+  } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
+    throw isDiskFull(error) ? writeFailure(path, error) : unusable(path, error);
+  }
   try {
     linkSync(temporary, path);
   } catch {
