@@ -67,6 +67,9 @@ export async function startHosts(folder) {
     host.run(`ip address add ${data}/24 dev eth1; ip address add ${login}/24 dev eth0
       for device in eth0 eth1; do ip link set $device addrgenmode none; ip link set $device up; done
       ip route add default via ${gateway}
+      # As on a host with several cards. Its own congestion control is not the one that quicgap claims.
+      ip route add default via ${gateway} table 100 congctl reno; ip rule add from ${data} table 100
+      tool ethtool -K eth1 tx-tcp-mangleid-segmentation off
       mount --bind ${join(folder, "passwd")} /etc/passwd
       echo 1 >/proc/sys/net/ipv4/conf/all/rp_filter`);
     host.cache = join(folder, name);
@@ -124,5 +127,6 @@ export function stateOf(host) {
   return host.run(`cd /proc/sys/net/ipv4
     grep . tcp_rmem tcp_wmem tcp_no_metrics_save tcp_mtu_probing ip_unprivileged_port_start /sys/class/net/eth1/threaded
     ip -4 route show table all; ip -details link show; ip -4 address show; tc qdisc show; tool ethtool -k eth1
+    find /sys/fs/cgroup -maxdepth 2 -name "quicgap-*"
     ss -Hlntu | cut -d' ' -f1 | sort; ls ${host.cache}/quicgap-ends/*/ 2>/dev/null || true`);
 }

@@ -183,7 +183,7 @@ describe.skipIf(withoutRoot)("two hosts over SSH", () => {
         // 1 MB takes 400 ms at that rate.
         expect(metrics.durationMs).toBeGreaterThan(390);
         expect(metrics.durationMs).toBeLessThan(30_000);
-        expect(metrics.receiverCpuS).toBeGreaterThan(0);
+        expect(metrics.receiverNapiCpuS).toBeGreaterThan(0);
       }
       const { id } = sized.trials.find(({ factors }) => factors.direction === "up");
       const [, curlTimeS] = /finished (\S+)/.exec(
@@ -258,6 +258,36 @@ describe.skipIf(withoutRoot)("two hosts over SSH", () => {
     expect(existsSync(run.dir)).toBe(false);
   });
 
+  it("says what a firewall has to let in when the link is shaped", async () => {
+    lab.alpha.run("tool iptables -A INPUT -i qg+ -j DROP");
+    const result = await begin(`download ${SHAPED} --size 1MB`).done;
+    lab.alpha.run("tool iptables -F");
+    expect(result).toMatchObject({
+      status: 3,
+      stderr: expect.stringMatching(/firewall of alpha accept qg\+/),
+    });
+  });
+
+  it("gives no packet counts for a transfer that went on while a distant host was told to stop", async () => {
+    const slow = join(newFolder(), "slow.cjs");
+    writeFileSync(
+      slow,
+      `const far = require("net").connect(22, process.argv[2]).setNoDelay().on("close", () => process.exit());
+      process.stdin.on("data", (bytes) => setTimeout(() => far.write(bytes), 60)).on("end", () => setTimeout(() => far.end(), 60));
+      far.pipe(process.stdout);`,
+    );
+    const configuration = join(newFolder(), "ssh_config");
+    const usual = readFileSync(lab.env.QUICGAP_SSH_CONFIG, "utf8");
+    writeFileSync(configuration, `Host beta\n  ProxyCommand ${process.execPath} ${slow} %h\n${usual}`);
+    const words = `download ${SHAPED} --link 20mbit --duration 500ms --protocol h2`;
+    const { trials } = await confirmed(words, { env: { QUICGAP_SSH_CONFIG: configuration } });
+    expect(trials[0].metrics.goodputMbps).toBeLessThan(20);
+    expect(trials[0].absent).toMatchObject({
+      wireMbps: expect.stringContaining("too long after"),
+      linkUsePercent: expect.any(String),
+    });
+  });
+
   it("names a host whose disk is too small", async () => {
     lab.beta.run(`mount -t tmpfs -o size=10m small ${lab.beta.cache}`);
     const result = await begin(`download ${SHAPED} --size 1MB`).done;
@@ -270,7 +300,9 @@ describe.skipIf(withoutRoot)("two hosts over SSH", () => {
 
   describe("in the middle of a run", () => {
     async function underWay() {
-      const run = begin(`download ${SHAPED} --link 10mbit --size 1MB --offloads off --rounds 2`);
+      const run = begin(
+        `download ${SHAPED} --link 10mbit --size 1MB --offloads off --receiver-cpu 90% --rounds 2`,
+      );
       await until(
         () => trialsIn(run.dir).length > 0 && workOn(lab.beta).some(({ name }) => name === "quicgap-sink"),
       );

@@ -109,8 +109,8 @@ const socketBuffer: Judge = ({ receiveBufferBytes, end }, { choices, settings })
   const asked = choices.socketBuffer;
   const expected =
     asked === "default"
-      ? Number(hostSysctl("net.core.rmem_default") ?? receiveBufferBytes)
-      : 2 * Math.min(asked, Number(hostSysctl("net.core.rmem_max") ?? Infinity));
+      ? Number(hostSysctl("net.core.rmem_default", end) ?? receiveBufferBytes)
+      : 2 * Math.min(asked, Number(hostSysctl("net.core.rmem_max", end) ?? Infinity));
   return {
     holds: receiveBufferBytes === expected,
     seen: `had a receive buffer of ${receiveBufferBytes} bytes, as the kernel counts`,

@@ -1,4 +1,5 @@
 import type { Bottleneck } from "../bottleneck/cause.js";
+import { ENDS } from "../lab/cpu-limit.js";
 import { hostSysctl, UDP_BUFFER_LIMITS } from "../lab/tuning.js";
 import type { Cure, Factor, Levels } from "../study/factor.js";
 import { effectOf } from "./effects.js";
@@ -73,7 +74,7 @@ function curesOf(knob: Knob, settings: Levels, bottleneck: Bottleneck): Cure[] {
 }
 
 function largestBufferBytes(): number {
-  return Number(hostSysctl(UDP_BUFFER_LIMITS.receive) ?? Infinity);
+  return Math.min(...ENDS.map((end) => Number(hostSysctl(UDP_BUFFER_LIMITS.receive, end) ?? Infinity)));
 }
 
 function whyNoSocketBuffer(settings: Levels): string | undefined {

@@ -6,7 +6,7 @@ import type { Disclosure } from "../results/run.js";
 import type { Cure, Effect, Factor, Levels } from "../study/factor.js";
 import { choiceFactor } from "../study/factor-kinds.js";
 import { isTunnelled } from "../tunnel/factors.js";
-import { ENDS } from "./cpu-limit.js";
+import { ENDS, type End } from "./cpu-limit.js";
 import { isTcp } from "./protocol.js";
 import { judgeReadBack, type ReadBack } from "./read-back.js";
 
@@ -47,7 +47,11 @@ function bearsOn(offload: Offload, settings: Levels): boolean {
 function statesOf(saved: ReadBack, offload: Offload): (boolean | undefined)[] {
   const { groMaxBytes: bytes } = saved.receiver;
   if (offload === "gro") return [bytes === undefined ? undefined : bytes > 0];
-  return ENDS.flatMap((end) => FEATURES[offload].map((name) => saved[end].features?.[name]));
+  const lacks = (end: End, name: string): boolean =>
+    saved[end].lacking?.includes(offload === "tso" ? "tx-tcp-segmentation" : name) ?? false;
+  return ENDS.flatMap((end) =>
+    FEATURES[offload].flatMap((name) => (lacks(end, name) ? [] : [saved[end].features?.[name]])),
+  );
 }
 
 function effectOf(offloads: readonly Offload[], settings: Levels, evidence: Evidence): Effect {

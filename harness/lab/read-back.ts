@@ -35,6 +35,8 @@ export interface EndReading {
   readonly cpus?: readonly number[];
   /** By ethtool's long names. */
   readonly features?: Readonly<Record<string, boolean>>;
+  /** Those that a real card does not have. */
+  readonly lacking?: readonly string[];
   readonly groMaxBytes?: number;
   /** The cell's protocol's, across the link. */
   readonly sockets?: readonly SocketReading[];

@@ -34,6 +34,9 @@ export interface LinkEvidence {
 
 export const linkFile = evidenceFile<LinkEvidence>("link.json");
 
+const HARMLESS_SLIP = 0.01;
+const SLIPPED =
+  "The trace began a round trip of SSH before the transfer, which is over 1% of it. Use a longer transfer, or run quicgap nearer to the hosts.";
 const NO_RATE: Absent = { absent: "the link is not shaped" };
 
 const metrics: Metric[] = [
@@ -89,7 +92,8 @@ function lastOf(offered: Offered, lengthMs: number): Offered {
   });
 }
 
-export function readLink(saved: LinkEvidence, packets: PacketEvidence | undefined, span: Span): Reading {
+export function readLink(saved: LinkEvidence, counted: PacketEvidence | undefined, span: Span): Reading {
+  const packets = counted?.isLate ? undefined : counted;
   const offered = lastOf(saved.offered, span.durationMs);
   const linkMbps =
     sum(offered.map(([durationMs, mbps]) => durationMs * mbps)) /
@@ -104,6 +108,7 @@ export function readLink(saved: LinkEvidence, packets: PacketEvidence | undefine
     values: {
       linkMbps,
       ...(usePercent === undefined ? {} : { linkUsePercent: usePercent }),
+      ...(counted?.isLate && { linkUsePercent: { absent: "wireMbps is absent" } }),
       ...(isUnshaped && { linkMbps: NO_RATE, linkUsePercent: NO_RATE }),
       traceOffsetS:
         saved.traceOffsetMs === undefined ? { absent: "the link is no trace" } : saved.traceOffsetMs / 1000,
@@ -152,12 +157,13 @@ export const linkProbe: Probe = {
   name: "link",
   shareable: ["link.json"],
   metrics,
-  watch: async ({ link: live, settings, evidence }) => ({
+  watch: async ({ lab, link: live, settings, evidence }) => ({
     async open() {},
     async close() {
       const { link, stretches, offsetMs } = live.plan;
       const met = firstOf(stretches, live.elapsedMs());
       const peakBps = met.reduce((most, { rateBps }) => Math.max(most, rateBps), 0);
+      const slipMs = 2 * (lab.realNetwork?.clockOf("sender").errorMs ?? 0);
       linkFile.save(evidence, {
         offered: met.map(({ durationMs, rateBps }) => [durationMs, rateBps / 1e6]),
         isUnshaped: link.isUnshaped,
@@ -166,7 +172,10 @@ export const linkProbe: Probe = {
         burstBytes: downlinkBucket(link, peakBps).burstBytes,
         ...socketOf(settings),
         emulator: await live.report(),
-        warnings: linkWarnings(link),
+        warnings: [
+          ...linkWarnings(link),
+          ...(link.trace && slipMs > HARMLESS_SLIP * live.elapsedMs() ? [SLIPPED] : []),
+        ],
       });
     },
   }),

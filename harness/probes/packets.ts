@@ -23,6 +23,12 @@ const UNSEEN: Absent = { absent: "the network's own queues cannot be seen" };
 const MERGED: Absent = { absent: "the card merged packets before it counted them" };
 const MERGED_WARNING =
   "The card merged packets before it counted them, so the rate on the wire lacks their headers, which are up to 5%.";
+const LATE: Absent = { absent: "the hosts' counters were read too long after the clock had stopped" };
+const LATE_WARNING =
+  "The transfer went on while the hosts were told to stop, and the sender's CPU includes that time. Use a longer duration, or run quicgap nearer to the hosts.";
+const LATE_SHARE = 0.02;
+/** SSH's own, and a connection's last words. */
+const LATE_BYTES = 20_000;
 /** Some cards count a frame's checksum and its VLAN tag. */
 const TRAILER_BYTES = 8;
 
@@ -37,6 +43,8 @@ export interface PacketEvidence {
   readonly isQueueUnseen?: boolean;
   /** On real hosts: the card had merged packets before it counted them. */
   readonly isWireMerged?: boolean;
+  /** On real hosts: the counters were read so late that a transfer which was cut off had gone on. */
+  readonly isLate?: boolean;
 }
 
 export const packetFile = evidenceFile<PacketEvidence>("packets.json");
@@ -149,6 +157,8 @@ export function wireBytesOf({ wire, receiver }: PacketEvidence): number {
 }
 
 function readPackets(saved: PacketEvidence, span: Span): Reading {
+  if (saved.isLate)
+    return { values: Object.fromEntries(metrics.map(({ name }) => [name, LATE])), warnings: [LATE_WARNING] };
   const { wire, queueDrops, receiver, sender } = saved;
   const count = (name: string): number => receiver[name] ?? 0;
   // The lab's own pings and a browser's control connection are no part of the transfer.
@@ -205,7 +215,11 @@ export const packetProbe: Probe = {
         const isWireMerged =
           real &&
           (real.mergesBeforeCounting || bytes > packets * (trial.link.plan.link.frameBytes + TRAILER_BYTES));
+        // Asking again takes as long as stopping the transfer and asking did.
+        const isLate =
+          real && (await trial.lab.wireCounters()).bytes - wire.bytes > LATE_SHARE * bytes + LATE_BYTES;
         packetFile.save(trial.evidence, {
+          ...(isLate && { isLate }),
           ...(real && !real.hasQueue && { isQueueUnseen: true }),
           ...(isWireMerged && { isWireMerged }),
           queueDrops: await trial.lab.queueDrops(),

@@ -19,6 +19,8 @@ export function isOut({ plan, elapsedMs }: LiveLink): boolean {
 
 /** Data on the wire counts too: behind a lost packet, much can arrive before the client may deliver any. */
 export function progressOf(transfer: Transfer, lab: Lab): () => Promise<number> {
+  // A real card has other traffic, which would pass for progress for ever.
+  if (lab.realNetwork) return () => transfer.progress();
   let wireLumps = 0;
   return async () => {
     const { bytes, packets } = await lab.wireCounters();

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { InputError } from "../../harness/errors.js";
+import { elsewhere } from "../../harness/lab/elsewhere.js";
 import { encodingOf } from "../../harness/saved-file.js";
 import type { Factor, Levels } from "../../harness/study/factor.js";
 import { lineIn, MOST_FILE_BYTES } from "../../harness/study/file-text.js";
@@ -127,5 +128,6 @@ export function snippetBytes(settings: Levels, name: string): number | undefined
 export function snippetWorkers(settings: Levels): number | undefined {
   const value = snippetValue(settings, "worker_processes");
   if (value === undefined) return undefined;
-  return value === "auto" ? cpus().length : Number(value);
+  if (value !== "auto") return Number(value);
+  return elsewhere()?.ends[settings.direction === "up" ? "receiver" : "sender"]?.cpuCount ?? cpus().length;
 }

@@ -16,6 +16,13 @@ export async function pinProcess(pid: number, cpus: readonly number[]): Promise<
   await outputOf("taskset", spawnLocal(argv));
 }
 
+/** Puts the clocks back and removes the ends' cgroups, also a killed run's. */
+export function releaseCpus(ends: readonly End[]): void {
+  new Clocks().restore();
+  const controller = findCpuController();
+  if (controller) for (const end of ends) new Cgroup(controller, end).remove();
+}
+
 /** Gives each cell its cores, quotas and clocks, at those of the ends that are on this machine. */
 export class LocalCpus implements Disposable {
   private readonly controller = findCpuController();
@@ -69,11 +76,8 @@ export class LocalCpus implements Disposable {
   /** The ends' programs have to have ended. */
   [Symbol.dispose](): void {
     if (!isRoot()) return;
-    this.clocks.restore();
-    for (const end of this.ends) {
-      this.disband(end);
-      if (this.controller) new Cgroup(this.controller, end).remove();
-    }
+    for (const end of this.ends) this.disband(end);
+    releaseCpus(this.ends);
   }
 
   private get ends(): End[] {

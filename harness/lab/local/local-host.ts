@@ -79,6 +79,11 @@ export class LocalHost implements AdministeredHost {
     this.kernelThreads.set(threadId, account);
   }
 
+  /** For one that has ended. */
+  discharge(threadId: number): void {
+    this.kernelThreads.delete(threadId);
+  }
+
   kernelThreadsOf(account: Account): number[] {
     return [...this.kernelThreads].flatMap(([threadId, owner]) => (owner === account ? [threadId] : []));
   }

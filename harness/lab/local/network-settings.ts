@@ -10,6 +10,12 @@ import { TCP_BUFFERS, UDP_GRANTS_PATH } from "../tuning.js";
 import { TUN_DEVICE, TUNNEL_NETWORK } from "../tunnel-network.js";
 import { LAB_NETWORK, RIVAL_ADDRESS } from "./wiring.js";
 
+/** The other end of a real host, which is reached `from` that address of its own. */
+interface Peer {
+  readonly address: string;
+  readonly from: string;
+}
+
 /** From `ss --memory --info --oneline`, where the congestion control is the last bare word before the figures. */
 export function parseSockets(output: string): SocketReading[] {
   return [...output.matchAll(/skmem:\(\S*?rb(\d+),\S*?tb(\d+),\S*\)((?: +[a-z]\w*(?= |$))*)/gm)].map(
@@ -21,12 +27,12 @@ export function parseSockets(output: string): SocketReading[] {
   );
 }
 
-async function readSockets(host: AdministeredHost, settings: Levels, peer?: string): Promise<EndReading> {
+async function readSockets(host: AdministeredHost, settings: Levels, peer?: Peer): Promise<EndReading> {
   const network = isTunnelled(settings) ? TUNNEL_NETWORK : LAB_NETWORK;
   const kind = isTcp(settings.protocol) ? ["--tcp", "--info"] : ["--udp"];
   const flags = ["--memory", "--numeric", "--oneline", "--no-header"];
   const others = `not dst ${RIVAL_ADDRESS} and not src ${RIVAL_ADDRESS}`;
-  const filter = `state established ${peer ? `dst ${peer} and ( sport = :443 or dport = :443 )` : `dst ${network} and ${others}`}`;
+  const filter = `state established ${peer ? `dst ${peer.address} and ( sport = :443 or dport = :443 )` : `dst ${network} and ${others}`}`;
   const output = await host.administer(["ss", ...kind, ...flags, ...filter.split(" ")]);
   return { sockets: parseSockets(output) };
 }
@@ -48,9 +54,10 @@ async function readTcpLimit(host: AdministeredHost, sysctl: string): Promise<End
   };
 }
 
-async function readRoute(host: AdministeredHost, settings: Levels, peer?: string): Promise<EndReading> {
-  const which = isTunnelled(settings) ? ["dev", TUN_DEVICE] : [peer ?? "default"];
-  const route = await host.administer(["ip", "route", "show", ...which]);
+async function readRoute(host: AdministeredHost, settings: Levels, peer?: Peer): Promise<EndReading> {
+  const which = isTunnelled(settings) ? ["dev", TUN_DEVICE] : ["default"];
+  const words = peer ? ["get", peer.address, "from", peer.from] : ["show", ...which];
+  const route = await host.administer(["ip", "route", ...words]);
   return { routeCongestionControl: /congctl (\S+)/.exec(route)?.[1] };
 }
 
@@ -59,13 +66,13 @@ async function readUdpGrants(host: AdministeredHost): Promise<EndReading> {
   return { udpGrantedBytes: [...new Set(sizes)].map(Number) };
 }
 
-/** Asks an end's kernel about those of the cell's factors that bear on it. A real host needs the address of its `peer`. */
+/** Asks an end's kernel about those of the cell's factors that bear on it. */
 export async function readNetworkSettings(
   host: AdministeredHost,
   end: End,
   device: string,
   settings: Levels,
-  peer?: string,
+  peer?: Peer,
 ): Promise<EndReading> {
   const overTcp = isTcp(settings.protocol);
   const hasUdpBuffer = !overTcp && end === "receiver" && "udp-buffer" in settings;

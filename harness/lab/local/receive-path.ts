@@ -9,7 +9,7 @@ function setDevice(host: LocalHost, device: string, setting: string, value: stri
   writeFileSync(host.namespaces.procPath(`root/sys/class/net/${device}/${setting}`), String(value));
 }
 
-function findThread(prefix: string): number | undefined {
+export function threadsNamed(prefix: string): number[] {
   const matches = (pid: string): boolean => {
     try {
       return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/comm`, "utf8").startsWith(prefix);
@@ -18,15 +18,14 @@ function findThread(prefix: string): number | undefined {
       return false;
     }
   };
-  const pid = readdirSync("/proc").find(matches);
-  return pid === undefined ? undefined : Number(pid);
+  return readdirSync("/proc").filter(matches).map(Number);
 }
 
 async function moveReceiveWork(receiver: LocalHost, device: string, cpus: readonly number[]): Promise<void> {
   // A thread of its own can be put on the receiver's core, and its time can be counted.
   setDevice(receiver, device, "threaded", 1);
   try {
-    const thread = findThread(`napi/${device}-`);
+    const [thread] = threadsNamed(`napi/${device}-`);
     if (thread === undefined) throw new Error("the NAPI thread cannot be seen");
     await outputOf("taskset", spawnLocal(["taskset", "--cpu-list", "--pid", cpus.join(","), String(thread)]));
     // A card's interrupt does not wait its turn behind the client.

@@ -6,6 +6,7 @@ import { lastWordsOf } from "../../process.js";
 import { TOOLBOX_PATH } from "../../toolbox/container.js";
 import { layerPath } from "../../toolbox/layer.js";
 import { within } from "../../waiting.js";
+import type { End } from "../cpu-limit.js";
 import type { Agent, Reports } from "./agent/agent.js";
 import { agentLayer } from "./agent-layer.js";
 import { Channel, SILENCE_LIMIT_MS } from "./channel.js";
@@ -37,10 +38,9 @@ async function agentCode(): Promise<string> {
  * The layer's own loader starts the layer's own bubblewrap, so the host needs neither that nor Node. The agent
  * restores the host when it ends. Its second start is for when it was killed.
  */
-function scriptFor(code: string): string {
+function scriptFor(code: string, end: End): string {
   const file = `quicgap-ends/agent-${createHash("sha256").update(code).digest("hex").slice(0, 12)}.mjs`;
   return `
-mkdir -p "$cache/quicgap-ends"
 cat >"$cache/${file}.$$" <<'END OF THE AGENT'
 ${code}
 END OF THE AGENT
@@ -48,16 +48,17 @@ mv -f "$cache/${file}.$$" "$cache/${file}"
 layer=$layers/${basename(layerPath(agentLayer))}
 libraries=$layer/usr/lib/${MACHINE_TYPE}-linux-gnu
 $as_root "$libraries"/ld-linux-*.so.? --library-path "$libraries" "$layer/usr/bin/bwrap" \\
-  --ro-bind "$layer" / --dev-bind /dev /dev --bind /proc /proc --bind /sys /sys --tmpfs /tmp --bind "$cache" /mnt \\
+  --ro-bind "$layer" / --dev-bind /dev /dev --bind /proc /proc --bind /sys /sys --bind /run /run --tmpfs /tmp \\
+  --tmpfs /mnt --bind "$layers" /mnt/quicgap-layers --bind "$cache/quicgap-ends" /mnt/quicgap-ends \\
   --cap-add ALL --chdir / --clearenv --setenv PATH ${TOOLBOX_PATH} --setenv QUICGAP_HOME /mnt \\
   --setenv SSH_CONNECTION "\${SSH_CONNECTION:-}" \\
-  sh -c 'trap : HUP INT TERM; node "$0" || node "$0" restore' /mnt/${file}
+  sh -c 'trap : HUP INT TERM; node "$0" || node "$0" ${end}' /mnt/${file}
 `;
 }
 
 /** The host has the agent's layer. */
-export async function startAgent(place: Place, reports: Reports): Promise<AgentProcess> {
-  const started = startScript(place, scriptFor(await agentCode()));
+export async function startAgent(place: Place, end: End, reports: Reports): Promise<AgentProcess> {
+  const started = startScript(place, scriptFor(await agentCode(), end));
   const restores = `It puts its settings back by itself, within ${SILENCE_LIMIT_MS / 1000} s.`;
   let isSilent = false;
   const channel = new Channel<Agent>(started.stdout, started.stdin, reports, async (cause) => {

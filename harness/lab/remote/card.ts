@@ -22,11 +22,21 @@ export interface LinkDetails {
   readonly gro_max_size?: number;
 }
 
-export function parseOffloads(features: string): Record<string, boolean> {
-  const states = [...features.matchAll(/^\s*([\w-]+): (on|off)\b/gm)];
-  return Object.fromEntries(
-    states.flatMap(([, name = "", state]) => (RECORDED.includes(name) ? [[name, state === "on"]] : [])),
+/** By the names that `ethtool --show-features` gives them. */
+export type Features = ReadonlyMap<string, { readonly isOn: boolean; readonly isFixed: boolean }>;
+
+export function parseFeatures(output: string): Features {
+  const lines = [...output.matchAll(/^\s*([\w-]+): (on|off)\b(.*)$/gm)];
+  return new Map(
+    lines.map(([, name = "", state, rest = ""]) => [
+      name,
+      { isOn: state === "on", isFixed: rest.includes("[fixed]") },
+    ]),
   );
+}
+
+export async function readFeatures({ host }: RealEnd, device: string): Promise<Features> {
+  return parseFeatures(await host.administer(["ethtool", "--show-features", device]));
 }
 
 export async function ipJson<T>({ host }: RealEnd, ...words: string[]): Promise<T[]> {
@@ -45,11 +55,12 @@ export async function readCard(end: RealEnd, device: string): Promise<Card> {
   const speedMbps = Number(
     await end.agent.call("readSetting", `/sys/class/net/${device}/speed`).catch(() => 0),
   );
+  const recorded = [...(await readFeatures(end, device))].filter(([name]) => RECORDED.includes(name));
   return {
     device,
     driver: /^driver: (\S+)/m.exec(about)?.[1],
     ...(speedMbps > 0 && { speedMbps }),
     mtu: (await linkDetails(end, device)).mtu,
-    offloads: parseOffloads(await end.host.administer(["ethtool", "--show-features", device])),
+    offloads: Object.fromEntries(recorded.map(([name, { isOn }]) => [name, isOn])),
   };
 }

@@ -2,23 +2,20 @@ import { MachineError } from "../../errors.js";
 import type { Card } from "../../results/run.js";
 import { type Levels, optionalSettingOf } from "../../study/factor.js";
 import { mtuFactor, STANDARD_MTU } from "../impairments.js";
-import { FEATURES, groMaxBytes, isOn } from "../offloads.js";
 import { tcpCcOf } from "../tcp-cc.js";
 import { tcpSettings } from "../tuning.js";
-import { linkDetails } from "./card.js";
 import type { Side } from "./path.js";
 import type { RealEnd } from "./real-end.js";
 
 /** Marks quicgap's routes, so that none of the host's own is ever removed. No routing daemon has this number. */
 const ROUTE_PROTOCOL = "213";
 const REMOVE_ROUTES = ["ip", "-4", "route", "flush", "table", "all", "proto", ROUTE_PROTOCOL];
-const GRO = "generic-receive-offload";
 
-/** Of `ip route show dev DEVICE`: the routes that a client whose address is unknown may be behind. */
+/** Of `ip route show table all dev DEVICE`: the routes that a client whose address is unknown may be behind. */
 export function routeCopies(listing: string, device: string): string[] {
   return listing.split("\n").flatMap((line) => {
     const destination = /^(default|\d\S*)/.exec(line)?.[1];
-    const kept = line.match(/\b(via (inet6 )?\S+|src \S+|metric \d+|onlink)/g) ?? [];
+    const kept = line.match(/\b(via (inet6 )?\S+|src \S+|metric \d+|table \S+|onlink)/g) ?? [];
     return destination === undefined ? [] : [[destination, ...kept, "dev", device].join(" ")];
   });
 }
@@ -27,7 +24,6 @@ export function routeCopies(listing: string, device: string): string[] {
 export class EndSettings {
   private readonly applied = new Map<string, string>();
   private routes: readonly string[] = [];
-  private groMaxBytes?: number;
 
   constructor(
     private readonly real: RealEnd,
@@ -52,9 +48,11 @@ export class EndSettings {
         `${peer.address}/32 ${gateway ? `via ${gateway} ` : ""}dev ${device}${gateway ? " onlink" : ""} src ${this.side.ownAddress} table ${table}`,
       ];
     } else {
-      this.routes = routeCopies(await host.administer(["ip", "-4", "route", "show", "dev", device]), device);
+      this.routes = routeCopies(
+        await host.administer(["ip", "-4", "route", "show", "table", "all", "dev", device]),
+        device,
+      );
     }
-    this.groMaxBytes = (await linkDetails(this.real, device)).gro_max_size;
   }
 
   async configure(settings: Levels): Promise<void> {
@@ -63,7 +61,6 @@ export class EndSettings {
       if (end === this.real.end && name !== "net.ipv4.tcp_mtu_probing") await this.sysctl(name, value);
     }
     await this.setRoutes(settings);
-    await this.setOffloads(settings);
   }
 
   /** A route's congestion control and MTU hold for the other end alone, where the host's and the card's would for all. */
@@ -80,43 +77,12 @@ export class EndSettings {
       await this.real.host.administer(REMOVE_ROUTES);
       const commands = this.routes.map((route) => `route prepend ${route} ${wanted}\n`);
       await this.real.host.administer(["ip", "-batch", "-"], commands.join(""));
+      const { peer, ownAddress } = this.side;
+      const taken =
+        peer && (await this.real.host.administer(["ip", "route", "get", peer.address, "from", ownAddress]));
+      if (taken !== undefined && !taken.includes(`congctl ${tcpCcOf(settings)}`))
+        throw new Error("its routing rules pass over the route that sets TCP's congestion control");
     });
-  }
-
-  /** The card stays as it is in all that no factor of the cell names. */
-  private async setOffloads(settings: Levels): Promise<void> {
-    const { device, offloads } = this.card;
-    const isNamed = (offload: string): boolean => offload in settings || "offloads" in settings;
-    const hasGro = this.real.end === "receiver" && isNamed("gro");
-    const wanted = new Map([[GRO, hasGro || offloads[GRO]]]);
-    for (const offload of ["tso", "gso"] as const)
-      for (const name of FEATURES[offload])
-        wanted.set(name, isNamed(offload) ? isOn(settings, offload) : offloads[name]);
-    for (const [name, state] of wanted) {
-      const argv = (to?: boolean): string[] => ["ethtool", "--offload", device, name, to ? "on" : "off"];
-      await this.alter(name, argv(offloads[name]), argv(state));
-    }
-    if (this.groMaxBytes === undefined) return;
-    // As in the lab on one machine, GRO is off when it may merge nothing.
-    const merging = (bytes: number): string[] => [
-      "ip",
-      "link",
-      "set",
-      "dev",
-      device,
-      "gro_max_size",
-      String(bytes),
-    ];
-    const isOff = hasGro && groMaxBytes(settings) === 0;
-    await this.alter("merging", merging(this.groMaxBytes), merging(isOff ? 0 : this.groMaxBytes));
-  }
-
-  private async alter(what: string, original: readonly string[], wanted: readonly string[]): Promise<void> {
-    if (!this.applied.has(what)) {
-      if (`${wanted}` === `${original}`) return;
-      await this.real.agent.call("keepUndo", { argv: original });
-    }
-    await this.once(what, `${wanted}`, () => this.real.host.administer(wanted));
   }
 
   private sysctl(name: string, value: string): Promise<void> {

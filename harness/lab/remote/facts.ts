@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { readFileSync, readlinkSync } from "node:fs";
-import { cpus, release, totalmem } from "node:os";
-import { join } from "node:path";
+import { readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
+import { cpus, hostname, release, totalmem } from "node:os";
+import { basename, join } from "node:path";
 import { cachePath } from "../../toolbox/cache.js";
 import { usableCores } from "../cores.js";
 import { hostSysctl } from "../sysctl.js";
@@ -9,7 +9,12 @@ import { hostSysctl } from "../sysctl.js";
 /** Those on which quicgap's choices depend, by the end whose value counts. */
 export const SYSCTLS = {
   sender: ["net.core.wmem_max", "net.ipv4.tcp_wmem", "net.ipv4.tcp_available_congestion_control"],
-  receiver: ["net.core.rmem_max", "net.core.rmem_default", "net.ipv4.tcp_rmem"],
+  receiver: [
+    "net.core.rmem_max",
+    "net.core.rmem_default",
+    "net.ipv4.tcp_rmem",
+    "kernel.apparmor_restrict_unprivileged_userns",
+  ],
 } as const;
 
 export interface Whereabouts {
@@ -26,6 +31,8 @@ export interface Facts {
   readonly cpu: string;
   readonly kernel: string;
   readonly memoryBytes: number;
+  /** With those that it may not use. */
+  readonly cpuCount: number;
   readonly physical: readonly (readonly number[])[];
   readonly sysctls: Readonly<Record<string, string | undefined>>;
   /** The host's own side of the SSH connection. */
@@ -37,12 +44,23 @@ export function whereabouts(): Whereabouts {
   return { kernel, network: `${kernel} ${readlinkSync("/proc/self/ns/net")}` };
 }
 
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 12);
+}
+
 /** For one run's files. Hosts may share a home folder, and after a reboot no setting is left to restore. */
 export function ownFolder(): string {
-  return join(
-    cachePath("ends"),
-    createHash("sha256").update(whereabouts().network).digest("hex").slice(0, 12),
-  );
+  const { kernel, network } = whereabouts();
+  return join(cachePath("ends"), [hostname(), kernel, network].map(digest).join("-"));
+}
+
+/** What a run left when its host went down. */
+export function removeEarlierBoots(): void {
+  const [host, boot] = basename(ownFolder()).split("-");
+  for (const name of readdirSync(cachePath("ends"))) {
+    if (name.startsWith(`${host}-`) && !name.startsWith(`${host}-${boot}-`))
+      rmSync(join(cachePath("ends"), name), { recursive: true, force: true });
+  }
 }
 
 export function readFacts(): Facts {
@@ -53,6 +71,7 @@ export function readFacts(): Facts {
     cpu: cpus()[0]?.model.trim() ?? process.arch,
     kernel: release(),
     memoryBytes: totalmem(),
+    cpuCount: cpus().length,
     physical: usableCores(),
     sysctls: Object.fromEntries(
       [...SYSCTLS.sender, ...SYSCTLS.receiver].map((name) => [name, hostSysctl(name)]),

@@ -16,8 +16,9 @@ const SPARE_BYTES = 200e6;
 const SURVEY = `
 echo
 echo "system=$(uname -sm)"
-if $as_root true 2>/dev/null; then echo root=yes; fi
-mkdir -p "$layers"
+if $as_root true 2>/dev/null; then echo root=yes; else exit 0; fi
+mkdir -p "$layers" "$cache/quicgap-ends"
+if $as_root test -w "$cache/quicgap-ends" 2>/dev/null; then echo writes=yes; fi
 echo "cache=$cache"
 echo "freeKib=$(df -Pk "$layers" | awk 'END { print $(NF - 2) }')"
 echo "layers=$(ls "$layers" | tr '\\n' ' ')"
@@ -86,6 +87,12 @@ export async function install(
     throw new MachineError(
       `quicgap has no root on ${place.name}, which it needs for port 443 and TCP's settings`,
       "Log in as root, or allow your user sudo without a password.",
+    );
+  }
+  if (!found.has("writes")) {
+    throw new MachineError(
+      `root cannot write to ${found.get("cache")} on ${place.name}, as happens on NFS`,
+      "Set QUICGAP_HOME there to a folder on its own disk.",
     );
   }
   const present = found.get("layers")?.split(" ") ?? [];

@@ -2,7 +2,7 @@ import { MachineError } from "../../errors.js";
 import { LAB_LAYERS } from "../../machine/prepare.js";
 import type { Levels } from "../../study/factor.js";
 import type { Layer } from "../../toolbox/layer.js";
-import { programsOf } from "../../trial/catalog.js";
+import { programsOf, schemaOf } from "../../trial/catalog.js";
 import { sum } from "../../trial/reading.js";
 import type { Opening } from "../../trial/venue.js";
 import { unlessAborted } from "../../waiting.js";
@@ -13,7 +13,7 @@ import { pinProcess } from "../local/local-cpus.js";
 import { agentLayer } from "./agent-layer.js";
 import { contentOf } from "./content-copy.js";
 import { type RealPlacement, realPlacementOf } from "./cores.js";
-import { SYSCTLS, whereabouts } from "./facts.js";
+import { type Facts, SYSCTLS, whereabouts } from "./facts.js";
 import { install } from "./install.js";
 import type { Place } from "./place.js";
 import { on, type RealEnd, reachEnd } from "./real-end.js";
@@ -115,12 +115,19 @@ export async function openMachines(
   }
   // Read again, since the run that this one waited for had them changed.
   const sysctls: Record<string, string | undefined> = {};
+  const ends: Partial<Record<End, Facts>> = {};
   for (const { end, agent } of all) {
     const facts = await agent.call("facts");
+    ends[end] = facts;
     for (const name of SYSCTLS[end]) sysctls[name] = facts.sysctls[name];
   }
-  const moved = moveElsewhere({ sysctls, placementOf: (settings) => placementOf(settings).joined });
+  const moved = moveElsewhere({ sysctls, ends, placementOf: (settings) => placementOf(settings).joined });
   cleanUps.push(() => moved[Symbol.dispose]());
+  const reason = cells.map(schemaOf(opening.catalog).unsupported).find(Boolean);
+  if (reason)
+    throw new MachineError(
+      `${all.map(({ place }) => place.name).join(" and ")} cannot run the study: ${reason}`,
+    );
   if (receiver?.facts.whereabouts.kernel === whereabouts().kernel) {
     await pinProcess(process.pid, splitCores(usableCores()).cores.harness);
     cleanUps.push(() => pinProcess(process.pid, usableCores().flat()));

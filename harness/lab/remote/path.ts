@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isIPv4 } from "node:net";
 import { ExplainedError, MachineError, messageOf } from "../../errors.js";
-import type { Transport } from "./agent/knocking.js";
+import type { Answer, Transport } from "./agent/knocking.js";
 import { ipJson } from "./card.js";
 import type { RealEnd } from "./real-end.js";
 
@@ -45,8 +45,10 @@ function deviceWith(devices: readonly Device[], address: string | undefined): st
   return devices.find(({ addr_info }) => addr_info.some(({ local }) => local === address))?.ifname;
 }
 
-async function routeTo(end: RealEnd, address: string): Promise<Route> {
-  const [route] = await ipJson<Route>(end, "route", "get", address).catch(() => []);
+async function routeTo(end: RealEnd, address: string, from?: string): Promise<Route> {
+  const [route] = await ipJson<Route>(end, "route", "get", address, ...(from ? ["from", from] : [])).catch(
+    () => [],
+  );
   if (route === undefined) throw new MachineError(`${end.place.name} has no route to ${address}`);
   return route;
 }
@@ -87,13 +89,14 @@ async function senderAddresses(
   return { ownAddress, address: senderAddress ?? ownAddress, device };
 }
 
-/** Gives the address that the server sees the client come from. Without a client it only finds the port free. */
-async function tryPort(
+/** Without a client it only finds the port free. */
+export async function tryPort(
   server: RealEnd,
   { ownAddress, address }: Pick<Side, "ownAddress" | "address">,
   client: RealEnd | undefined,
   transport: Transport,
-): Promise<string | undefined> {
+  cure = `Open it in the firewalls, or give the right address with --${server.end}-address.`,
+): Promise<Answer | undefined> {
   const password = randomUUID();
   const port = `${transport.toUpperCase()} port ${PORT}`;
   const refusal = (what: string, cure: string) => (error: unknown) => {
@@ -111,10 +114,7 @@ async function tryPort(
     return await client?.agent
       .call("knock", transport, address, PORT, password)
       .catch(
-        refusal(
-          `${client.place.name} does not reach ${port} of ${server.place.name} at ${address}`,
-          `Open it in the firewalls, or give the right address with --${server.end}-address.`,
-        ),
+        refusal(`${client.place.name} does not reach ${port} of ${server.place.name} at ${address}`, cure),
       );
   } finally {
     await server.agent.call("closeDoor");
@@ -127,7 +127,8 @@ export interface Needs {
 }
 
 async function facing(end: RealEnd, side: Omit<Side, "peer" | "device">, address: string): Promise<Side> {
-  const route = await routeTo(end, address);
+  // A host with several cards may choose its route by the source.
+  const route = await routeTo(end, address, side.ownAddress);
   return { ...side, device: route.dev, peer: { address, route } };
 }
 
@@ -137,10 +138,11 @@ export async function findPath(
   receiver: RealEnd | undefined,
   wishes: Wishes,
   { transports, hasUploads }: Needs,
-): Promise<{ sender: Side; receiver?: Side }> {
+): Promise<{ sender: Side; receiver?: Side; knockRttMs?: number }> {
   const near = await senderAddresses(sender, receiver, wishes);
-  let seenAs = wishes.receiverAddress;
-  for (const transport of transports) seenAs = (await tryPort(sender, near, receiver, transport)) ?? seenAs;
+  const answers: (Answer | undefined)[] = [];
+  for (const transport of transports) answers.push(await tryPort(sender, near, receiver, transport));
+  const seenAs = answers[0]?.seenAs ?? wishes.receiverAddress;
   if (seenAs === undefined) return { sender: near };
   const ofSender = await facing(sender, near, seenAs);
   if (receiver === undefined) return { sender: ofSender };
@@ -154,5 +156,9 @@ export async function findPath(
   const ofReceiver = await facing(receiver, { ownAddress, address: seenAs }, near.address);
   for (const transport of hasUploads ? transports : [])
     await tryPort(receiver, ofReceiver, sender, transport);
-  return { sender: ofSender, receiver: ofReceiver };
+  return {
+    sender: ofSender,
+    receiver: ofReceiver,
+    knockRttMs: Math.min(...answers.flatMap((answer) => answer?.rttMs ?? [])),
+  };
 }

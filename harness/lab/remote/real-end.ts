@@ -43,7 +43,7 @@ export async function reachEnd(
   progress: Progress,
 ): Promise<RealEnd> {
   const switchboard = new Switchboard();
-  const running = await startAgent(place, {
+  const running = await startAgent(place, end, {
     waiting: () => progress.say(`another quicgap is using ${place.name}; waiting for it to finish`),
     printed: (...said) => switchboard.printed(...said),
     exited: (...said) => switchboard.exited(...said),

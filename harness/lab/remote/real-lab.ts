@@ -1,5 +1,4 @@
 import { ExplainedError, MachineError, messageOf } from "../../errors.js";
-import type { Card } from "../../results/run.js";
 import type { Levels } from "../../study/factor.js";
 import { makeCacheFolder } from "../../toolbox/cache.js";
 import type { Opening } from "../../trial/venue.js";
@@ -10,7 +9,6 @@ import type { Host } from "../host.js";
 import type { Lab } from "../lab.js";
 import { LocalHost } from "../local/local-host.js";
 import { createNamespaces } from "../local/namespaces.js";
-import { readNetworkSettings } from "../local/network-settings.js";
 import { liveLink, RouterLink } from "../local/router-link.js";
 import { queueDrops } from "../local/shaper.js";
 import { watchWire } from "../local/wire-watch.js";
@@ -18,18 +16,15 @@ import { RIVAL_ADDRESS } from "../local/wiring.js";
 import { noHost } from "../no-host.js";
 import { originLender } from "../origins.js";
 import { isTcp } from "../protocol.js";
-import type { EndReading } from "../read-back.js";
-import { readCard } from "./card.js";
-import { type ClockLead, measureLead } from "./clock.js";
 import { bufferWarnings, environmentOf, idleRttMs, shortcomings } from "./description.js";
 import { openDetour } from "./detour.js";
-import { EndSettings } from "./end-settings.js";
 import { readMachineLoads } from "./machine-loads.js";
 import { type CleanUps, openMachines } from "./machines.js";
-import { findPath, type Needs, type Side, type Wishes } from "./path.js";
+import { findPath, type Needs, tryPort, type Wishes } from "./path.js";
 import type { Place } from "./place.js";
-import { on, type RealEnd } from "./real-end.js";
-import { cardCounters, mergesBeforeCounting } from "./wire-counters.js";
+import { on } from "./real-end.js";
+import { openStation, type Station } from "./station.js";
+import { cardCounters } from "./wire-counters.js";
 
 export interface RealEnds extends Wishes {
   readonly sender: Place;
@@ -44,30 +39,11 @@ export interface RealOptions {
   readonly controlPorts?: readonly number[];
 }
 
-/** An end that is ready for trials. */
-interface Station {
-  readonly real: RealEnd;
-  readonly side: Side;
-  readonly card: Card;
-  readonly settings: EndSettings;
-}
-
-const UNCHARGED =
-  "The receive work of the receiver's card could not be given threads of its own, so the receiver's CPU leaves it out.";
-
 function needsOf({ catalog, cells }: Opening): Needs {
   return {
     transports: [...new Set(cells.map(({ protocol }) => (isTcp(protocol) ? "tcp" : "udp")))],
     hasUploads: cells.some((settings) => catalog.workload.serving?.(settings).uploadFolder !== undefined),
   };
-}
-
-async function stationOf(real: RealEnd, side: Side, { hasUploads }: Needs): Promise<Station> {
-  real.host.device = side.device;
-  const card = await on(real, `reading ${side.device}`, readCard(real, side.device));
-  const settings = new EndSettings(real, side, card);
-  await on(real, "setting the kernel", settings.prepare(real.end === "sender" || hasUploads));
-  return { real, side, card, settings };
 }
 
 /** The authority's keys stay on this machine. */
@@ -88,15 +64,15 @@ async function assemble(
   const machines = await openMachines(ends, opening, cleanUps);
   const needs = needsOf(opening);
   const sides = await findPath(machines.sender, machines.receiver, ends, needs);
-  const sender = await stationOf(machines.sender, sides.sender, needs);
+  const { cells } = opening;
+  const sender = await openStation(machines.sender, sides.sender, cells, true);
   const receiver =
-    machines.receiver && sides.receiver && (await stationOf(machines.receiver, sides.receiver, needs));
+    machines.receiver &&
+    sides.receiver &&
+    (await openStation(machines.receiver, sides.receiver, cells, needs.hasUploads));
   const stations = receiver ? [sender, receiver] : [sender];
   const cards = new Map(stations.map(({ real, card }) => [real.end, card]));
-  const pathRttMs = await idleRttMs(sender.real, sender.side);
-  const uncharged = await receiver?.real.agent
-    .call("chargeReceiveWork", receiver.side.device)
-    .catch(() => UNCHARGED);
+  const pathRttMs = (await idleRttMs(sender.real, sender.side)) ?? sides.knockRttMs;
   const sshPorts = [...new Set([22, ...machines.all.flatMap(({ facts }) => facts.login?.port ?? [])])];
   const detour =
     ends.shape &&
@@ -105,6 +81,10 @@ async function assemble(
       `shaping ${ends.shape}`,
       openDetour(sender.real, sender.side, ends.shape, [...sshPorts, ...(options.controlPorts ?? [])]),
     ));
+  for (const transport of detour ? needs.transports : []) {
+    const cure = `With --shape, packets come in on a device named qg...i. Let the firewall of ${sender.real.place.name} accept qg+.`;
+    await tryPort(sender.real, sender.side, receiver?.real, transport, cure);
+  }
   const link = detour ? new RouterLink(sender.real.router) : undefined;
   const authority = await (options.authority ?? createAuthority)(await ownHost(cleanUps));
   for (const warning of bufferWarnings(opening.cells, receiver !== undefined))
@@ -113,14 +93,9 @@ async function assemble(
   const at = (end: End): Station => (end === "receiver" && receiver ? receiver : sender);
   const lend = originLender(authority, (_index, end) => at(end).side.address);
   const counted = receiver ?? sender;
-  const leads = new Map<End, ClockLead>();
   let configured: Levels = {};
   let cores = machines.placementOf({}).joined;
   let serverEnd: End = "sender";
-  const read = async ({ real, side }: Station): Promise<EndReading> => ({
-    ...(await real.agent.call("readCpus", real.end)),
-    ...(await readNetworkSettings(real.host, real.end, side.device, configured, side.peer?.address)),
-  });
 
   return {
     sender: sender.real.host,
@@ -136,15 +111,18 @@ async function assemble(
     },
     fidelityNotes: [
       ...shortcomings(machines, cards, pathRttMs, opening.cells),
-      ...(uncharged ? [uncharged] : []),
+      ...stations.flatMap(({ fidelityNotes }) => fidelityNotes),
     ],
     environment: environmentOf(machines, cards, pathRttMs),
     realNetwork: {
       senderDevice: detour || sender.side.device,
       peerAddress: sender.side.peer?.address,
       hasQueue: link !== undefined,
-      mergesBeforeCounting: mergesBeforeCounting(counted.card),
-      clockOf: (end) => leads.get(end) ?? { leadMs: 0, errorMs: Infinity },
+      get mergesBeforeCounting() {
+        return counted.offloads.mergesBeforeCounting;
+      },
+      clockOf: (end) =>
+        stations.find(({ real }) => real.end === end)?.clock() ?? { leadMs: 0, errorMs: Infinity },
       updateContent: () => sender.real.content.update(),
     },
     async origins(wanted, end = "sender") {
@@ -155,15 +133,7 @@ async function assemble(
       configured = settings;
       const placement = machines.placementOf(settings);
       cores = placement.joined;
-      for (const { real, settings: kernel } of stations) {
-        await on(
-          real,
-          "placing the programs",
-          real.agent.call("placeCpus", settings, placement.on[real.end]),
-        );
-        await on(real, "setting the kernel", kernel.configure(settings));
-        leads.set(real.end, await measureLead(() => real.agent.call("nowMs")));
-      }
+      await Promise.all(stations.map((each) => each.configure(settings, placement.on[each.real.end])));
       const live = link ? await on(sender.real, "shaping", link.configure(plan)) : liveLink(plan);
       return {
         ...live,
@@ -174,7 +144,9 @@ async function assemble(
       };
     },
     async readBack() {
-      const [ofSender = {}, ofReceiver = {}] = await Promise.all(stations.map(read));
+      const [ofSender = {}, ofReceiver = {}] = await Promise.all(
+        stations.map((each) => each.read(configured)),
+      );
       return { sender: ofSender, receiver: ofReceiver };
     },
     wireCounters: () => cardCounters(counted.real, counted.card),

@@ -1,7 +1,8 @@
 import { PassThrough } from "node:stream";
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { parseOffloads } from "./card.js";
+import { parseFeatures } from "./card.js";
+import { wishesOf } from "./card-offloads.js";
 import { Channel, SILENCE_LIMIT_MS } from "./channel.js";
 import { measureLead } from "./clock.js";
 import { realPlacementOf } from "./cores.js";
@@ -111,20 +112,31 @@ it("finds a clock's lead within the error that it states, however lopsided the w
   );
 });
 
-it("reads a card's offloads, fixed ones and subordinate ones too", () => {
-  const features = `Features for eth0:
+describe("a card's offloads", () => {
+  const features = parseFeatures(`Features for eth0:
 rx-checksumming: on [fixed]
 tcp-segmentation-offload: on
 \ttx-tcp-segmentation: on
-large-receive-offload: off [fixed]
+\ttx-tcp-mangleid-segmentation: off
+generic-receive-offload: on
+rx-gro-hw: on
 tx-udp-segmentation: off [requested on]
-highdma: on
-`;
-  expect(parseOffloads(features)).toEqual({
-    "rx-checksumming": true,
-    "tcp-segmentation-offload": true,
-    "large-receive-offload": false,
-    "tx-udp-segmentation": false,
+`);
+
+  it("are read with those that are fixed and those of a group", () => {
+    expect(features.get("rx-checksumming")).toEqual({ isOn: true, isFixed: true });
+    expect(features.get("tx-tcp-mangleid-segmentation")).toEqual({ isOn: false, isFixed: false });
+    expect(features.get("tx-udp-segmentation")).toEqual({ isOn: false, isFixed: false });
+  });
+
+  it.each([
+    [{}, "receiver", {}],
+    [{ tso: "on" }, "sender", { "tx-tcp-segmentation": true }],
+    [{ tso: "off" }, "sender", { "tx-tcp-segmentation": false, "tx-tcp-mangleid-segmentation": false }],
+    [{ gro: "off" }, "sender", {}],
+    [{ gro: "off" }, "receiver", { "generic-receive-offload": true, "rx-gro-hw": false }],
+  ])("are switched for %j at the %s by their own names", (settings, end, wanted) => {
+    expect(Object.fromEntries(wishesOf(settings, end, features))).toEqual(wanted);
   });
 });
 

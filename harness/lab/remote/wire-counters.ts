@@ -18,7 +18,3 @@ export async function cardCounters(
   const lacksHeaders = driver === "veth" && offloads["generic-receive-offload"];
   return { packets, bytes: receivedBytes + (lacksHeaders ? ETHERNET_HEADER_BYTES * packets : 0), drops };
 }
-
-export function mergesBeforeCounting({ offloads }: Card): boolean {
-  return Boolean(offloads["large-receive-offload"] || offloads["rx-gro-hw"]);
-}

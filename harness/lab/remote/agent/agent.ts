@@ -15,11 +15,11 @@ import type { EndReading } from "../../read-back.js";
 import type { Channel } from "../channel.js";
 import { timeOfDayMs } from "../clock.js";
 import { CONTENT } from "../content-copy.js";
-import { readFacts, type Whereabouts, whereabouts } from "../facts.js";
+import { readFacts, removeEarlierBoots, type Whereabouts, whereabouts } from "../facts.js";
 import { contentFolder, fillContent, flushContent, sizeContent } from "./content-store.js";
 import { knock, openDoor, type Transport } from "./knocking.js";
 import { Programs } from "./programs.js";
-import { chargeReceiveWork } from "./receive-threads.js";
+import { ReceiveThreads } from "./receive-threads.js";
 import { change, END_LOCK, keepUndo, restore } from "./undo-log.js";
 
 /** The end itself, on the host's own network, or the router that shapes its link. */
@@ -62,6 +62,7 @@ export class Agent {
   private readonly recorders = new Map<number, CpuRecorder>();
   private readonly programs: Programs;
   private cpus?: LocalCpus;
+  private threads?: ReceiveThreads;
   private door?: Disposable;
 
   constructor(private readonly channel: () => Channel<Reports>) {
@@ -81,6 +82,7 @@ export class Agent {
       this.cleanUps.push(() => lock[Symbol.dispose]());
     }
     restore();
+    removeEarlierBoots();
     this.cleanUps.push(restore);
     await pinProcess(process.pid, cores.harness);
     const host = await this.addHost("end", cores, "machine");
@@ -174,7 +176,8 @@ export class Agent {
   }
 
   chargeReceiveWork(device: string): Promise<void> {
-    return chargeReceiveWork(this.host("end"), device);
+    this.threads ??= new ReceiveThreads(this.host("end"));
+    return this.threads.charge(device);
   }
 
   readSetting(path: string): string {

@@ -28,13 +28,20 @@ export async function openDoor(
   return { [Symbol.dispose]: () => void server.close() };
 }
 
-/** Gives this host's address as the door saw it. */
+export interface Answer {
+  /** This host's address, as the door saw it. */
+  readonly seenAs: string;
+  /** No less than the network's. */
+  readonly rttMs: number;
+}
+
 export async function knock(
   transport: Transport,
   address: string,
   port: number,
   password: string,
-): Promise<string> {
+): Promise<Answer> {
+  const startMs = performance.now();
   const signal = AbortSignal.timeout(KNOCK_LIMIT_MS);
   const socket = transport === "udp" ? createSocket("udp4") : connect(port, address);
   const send = (): void => void ("send" in socket && socket.send(password, port, address));
@@ -44,7 +51,8 @@ export async function knock(
     const [answer] = await once(socket, transport === "udp" ? "message" : "data", { signal });
     const [said, seenAs = ""] = String(answer).split(" ");
     if (said !== password) throw new Error("another program answered");
-    return seenAs;
+    // Over TCP the answer comes a round trip after the handshake.
+    return { seenAs, rttMs: (performance.now() - startMs) / (transport === "udp" ? 1 : 2) };
   } catch (error) {
     throw signal.aborted ? new Error(`no answer in ${KNOCK_LIMIT_MS / 1000} s`) : error;
   } finally {

@@ -1,5 +1,6 @@
 // The part of quicgap that runs on a real host, as root. It is bundled and sent there for each run.
 import { messageOf } from "../../../errors.js";
+import { ENDS } from "../../cpu-limit.js";
 import { Channel } from "../channel.js";
 import { Agent, type Reports } from "./agent.js";
 import { restoreAfterDeath } from "./undo-log.js";
@@ -19,8 +20,9 @@ async function serve(): Promise<void> {
   await agent.close();
 }
 
+const endToRestore = ENDS.find((end) => end === process.argv[2]);
 process.stderr.on("error", () => {});
-(process.argv[2] === "restore" ? restoreAfterDeath() : serve()).then(
+(endToRestore ? restoreAfterDeath(endToRestore) : serve()).then(
   () => process.exit(0),
   (error) => {
     process.stderr.write(`${messageOf(error)}\n`);

@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { End } from "../../cpu-limit.js";
+import { releaseCpus } from "../../local/local-cpus.js";
 import { lockMachine } from "../../lock.js";
 import { ownFolder } from "../facts.js";
 
@@ -44,10 +46,12 @@ export function restore(): void {
 }
 
 /** Unless another run has the machine by now, which has done it. */
-export async function restoreAfterDeath(): Promise<void> {
+export async function restoreAfterDeath(end: End): Promise<void> {
   const taken = new AbortController();
   using lock = await lockMachine(() => taken.abort(), taken.signal, END_LOCK).catch(() => undefined);
-  if (lock) restore();
+  if (lock === undefined) return;
+  restore();
+  releaseCpus([end]);
 }
 
 /** Held for as long as the log is in use. The machine's own lock may be with the quicgap that drives this end. */
