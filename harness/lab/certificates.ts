@@ -33,7 +33,7 @@ export function newKeys(): Keys {
   return { authorityKeyPem: newKey(), originKeyPem: newKey() };
 }
 
-export function publicKeyHashOf({ originKeyPem }: Keys): string {
+function publicKeyHashOf({ originKeyPem }: Keys): string {
   const publicKey = createPublicKey(originKeyPem).export({ type: "spki", format: "der" });
   return createHash("sha256").update(publicKey).digest("base64");
 }

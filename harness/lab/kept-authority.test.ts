@@ -6,7 +6,7 @@ import { spawnLocal } from "../process.js";
 import { scratchCache, scratchFolder } from "../scratch-folder.fixture.js";
 import { cachePath } from "../toolbox/cache.js";
 import { type Command, type Host, SCRATCH } from "./host.js";
-import { keptAuthority, keptPublicKeyHash } from "./kept-authority.js";
+import { keptAuthority } from "./kept-authority.js";
 
 const YEAR_MS = 365 * 24 * 3600 * 1000;
 
@@ -35,7 +35,7 @@ describe("the kept authority", () => {
     expect(later.trust).toEqual(trust);
     expect(issued.verify(new X509Certificate(trust.authorityPem).publicKey)).toBe(true);
     expect([issued.checkHost("a.test"), issued.checkIP("192.0.2.1")]).toEqual(["a.test", "192.0.2.1"]);
-    expect(createHash("sha256").update(key).digest("base64")).toBe(keptPublicKeyHash());
+    expect(createHash("sha256").update(key).digest("base64")).toBe(trust.publicKeyHash);
     expect(keptFiles().map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
   });
 
@@ -48,13 +48,13 @@ describe("the kept authority", () => {
     expect((await keptAuthority(plainHost())).trust).toEqual(renewed.trust);
   });
 
-  it("refuses keys that are damaged, or that others can read", () => {
+  it("refuses keys that are damaged, or that others can read", async () => {
     scratchCache();
-    keptPublicKeyHash();
-    const [path = ""] = keptFiles();
+    await keptAuthority(plainHost());
+    const path = keptFiles().find((name) => name.endsWith("keys.json")) ?? "";
     writeFileSync(path, '{"authorityKeyPem": "", "originKeyPem": ""}');
-    expect(keptPublicKeyHash).toThrow("the file is damaged");
+    await expect(keptAuthority(plainHost())).rejects.toThrow("the file is damaged");
     chmodSync(path, 0o644);
-    expect(keptPublicKeyHash).toThrow("another user can read them");
+    await expect(keptAuthority(plainHost())).rejects.toThrow("another user can read them");
   });
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { codeOf, MachineError, messageOf } from "../errors.js";
 import { makeCacheFolder } from "../toolbox/cache.js";
-import { type Authority, authorityOf, type Keys, newKeys, publicKeyHashOf } from "./certificates.js";
+import { type Authority, authorityOf, type Keys, newKeys } from "./certificates.js";
 import type { Host } from "./host.js";
 
 /** So that the authority does not expire in the middle of a study. */
@@ -64,11 +64,6 @@ function usableCertificate(path: string, keys: Keys, nowMs: number): string | un
     // Missing or damaged: the keys make another.
     return undefined;
   }
-}
-
-/** What `keptAuthority` will have as `trust.publicKeyHash`. It needs no lab. */
-export function keptPublicKeyHash(): string {
-  return publicKeyHashOf(keptKeys());
 }
 
 /** The file that holds the certificate of the last `keptAuthority`. */

@@ -14,7 +14,11 @@ setup:
   - { what: rounds, published: "20", ours: rounds }
 
 notRerun:
-  - { where: Table 1, what: a Pixel 5 on 5G, why: the suite has no phone and no radio; --receiver can drive a phone's Chrome }
+  - {
+      where: Table 1,
+      what: a Pixel 5 on 5G,
+      why: the suite has no phone and no radio; --receiver can drive a phone's Chrome,
+    }
   - {
       where: "Figs. 1 to 3, 12",
       what: Chromium's quic_client,
