@@ -51,20 +51,8 @@ function certify(
 ): Promise<string> {
   const argv = [
     // Without a configuration it adds no extension but these.
-    ...[
-      "openssl",
-      "req",
-      "-config",
-      "/dev/null",
-      "-x509",
-      "-days",
-      "365",
-      "-not_before",
-      yesterday(),
-      "-subj",
-      `/CN=${name}`,
-      ...flags,
-    ],
+    ...["openssl", "req", "-config", "/dev/null", "-x509", "-subj", `/CN=${name}`],
+    ...["-days", "365", "-not_before", yesterday(), ...flags],
     ...extensions.flatMap((extension) => ["-addext", extension]),
   ];
   return outputOf("openssl", host.start({ name: "openssl", account: "harness", layer: baseLayer, argv }));

@@ -15,7 +15,9 @@ function plainHost(): Host {
   const folder = scratchFolder();
   const moved = (text: string): string => text.replace(SCRATCH, folder);
   const host: Pick<Host, "start" | "writeFile"> = {
-    start: ({ argv }: Command) => spawnLocal(argv.map(moved)),
+    start: ({ argv }: Command) =>
+      // OpenSSL before 3.4, as a machine may have, cannot backdate.
+      spawnLocal(argv.filter((word, at) => ![word, argv[at - 1]].includes("-not_before")).map(moved)),
     writeFile: async (path, text) => writeFileSync(moved(path), text),
   };
   return host as Host;
