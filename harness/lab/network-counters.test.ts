@@ -11,10 +11,18 @@ describe("the kernel's network counters", () => {
       "",
     ].join("\n");
     expect(deviceCounters(text)).toEqual({
-      lo: { receivedBytes: 1, receivedPackets: 2, sentBytes: 9, sentPackets: 10, sendDrops: 12 },
+      lo: {
+        receivedBytes: 1,
+        receivedPackets: 2,
+        receiveDrops: 4,
+        sentBytes: 9,
+        sentPackets: 10,
+        sendDrops: 12,
+      },
       "to-b.1": {
         receivedBytes: 12345678901,
         receivedPackets: 22,
+        receiveDrops: 0,
         sentBytes: 98765432109,
         sentPackets: 30,
         sendDrops: 32,
