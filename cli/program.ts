@@ -11,6 +11,7 @@ import type { SetupFlags } from "./commands/setup.js";
 import { addContainerCommand } from "./container-program.js";
 import { addHeaderFlag, type HeaderFlag, withHeaders } from "./header-flag.js";
 import { addInquiryCommands } from "./inquiry-program.js";
+import { explainMisplacedFlags } from "./misplaced-flags.js";
 import { addNotebooksCommand } from "./notebooks-program.js";
 import { addReportCommand } from "./report-program.js";
 import { addServeCommand } from "./serve-program.js";
@@ -41,10 +42,12 @@ export function createProgram(): Command {
       "\nExit status: 0 done, 1 a trial failed, 2 bad input, 3 this machine lacks something, 4 a gate tripped.",
     );
 
-  for (const catalog of catalogs) {
-    const schema = withVariantFactors(schemaOf(catalog));
+  const workloads = catalogs.map((catalog) => ({ catalog, schema: withVariantFactors(schemaOf(catalog)) }));
+  const schemas = workloads.map(({ schema }) => schema);
+  for (const { catalog, schema } of workloads) {
     const command = program.command(schema.workload).description(schema.help);
     addFactorFlags(command, schema);
+    explainMisplacedFlags(command, schemas);
     if (catalog.variant) addHeaderFlag(command);
     addStudyFlags(command, JSON_HELP).action(async (flags: StudyCommandFlags & HeaderFlag) => {
       const { workloadCommand } = await import("./commands/workload.js");
@@ -57,6 +60,7 @@ export function createProgram(): Command {
     .description("run a study or a suite of studies from a file, or a built-in one")
     .argument("<file-or-name>")
     .option("--only <names>", "of a suite, run these studies alone");
+  explainMisplacedFlags(study, schemas);
   addStudyFlags(addHeaderFlag(study), JSON_HELP).action(
     async (source: string, flags: StudyCommandFlags & HeaderFlag) =>
       (await import("./commands/study.js")).studyCommand(source, withHeaders(flags)),
