@@ -2,7 +2,7 @@ import { InputError } from "../errors.js";
 import { rateFactor } from "../study/factor-kinds.js";
 import { nearest } from "../study/nearest.js";
 import { quoted } from "../study/quoted.js";
-import { isPath, pathOf } from "../study/typed-path.js";
+import { isPath, pathOf, whereSought } from "../study/typed-path.js";
 import { BUILT_IN_LINKS, type BuiltInLink } from "../traces/built-in.js";
 import { fetchHint } from "../traces/collections.js";
 import { parseCopyPath } from "../traces/copy-path.js";
@@ -81,7 +81,7 @@ function refusalOf(text: string, folder: string): unknown {
   if (/[/.]/.test(text)) {
     return new InputError(
       `there is no trace file or folder ${quoted(text)}`,
-      `It was looked for at ${quoted(pathOf(text, folder))}.`,
+      ...whereSought(text, folder),
       ...suggestion,
     );
   }

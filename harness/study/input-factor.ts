@@ -6,7 +6,7 @@ import { parseInputLevel } from "./input-level.js";
 import { storedInput } from "./input-store.js";
 import { nearest } from "./nearest.js";
 import { quoted } from "./quoted.js";
-import { pathOf } from "./typed-path.js";
+import { pathOf, whereSought } from "./typed-path.js";
 
 export interface InputDeclaration
   extends InputKind,
@@ -42,11 +42,7 @@ function refusalOf(
   const guess = nearest(text, [...known, ...Object.keys(moreWords)]);
   const suggestion = guess === undefined ? [] : [`Did you mean ${quoted(guess)}?`];
   if (known.length === 0 || /[/.]/.test(text)) {
-    return new InputError(
-      `there is no ${noun} ${quoted(text)}`,
-      `It was looked for at ${quoted(pathOf(text, folder))}.`,
-      ...suggestion,
-    );
+    return new InputError(`there is no ${noun} ${quoted(text)}`, ...whereSought(text, folder), ...suggestion);
   }
   return new InputError(
     `unknown ${noun} ${quoted(text)}: it is not built in, and no file has that name`,

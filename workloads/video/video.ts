@@ -42,7 +42,7 @@ export const video: Workload = {
   unsupported(settings, client, server) {
     if (server.keepsNoLog) return `${server.name} keeps no log of the chunks that it serves`;
     if (client.openPage === undefined || client.media === undefined)
-      return `${client.name} cannot play video`;
+      return `${client.name} cannot play video: that takes a browser`;
     const manifest = manifestOf(settings);
     return (manifest && whyUnplayable(ownContent(manifest).presentation, client)) ?? whyNoRoom(settings);
   },

@@ -59,7 +59,7 @@ export const web: Workload = {
   prominent: ["receiverCpuS"],
   unsupported(settings, { name, openPage, knowsOnePort }, server) {
     if (!server.replays) return `${server.name} cannot replay a site`;
-    if (openPage === undefined) return `${name} cannot load a page`;
+    if (openPage === undefined) return `${name} cannot load a page: that takes a browser`;
     const isTold =
       settingOf(settings, protocolFactor) === "h3" && settingOf(settings, discoveryFactor) === "known";
     const host = knowsOnePort && isTold ? hostWithTwoPorts(settings) : undefined;
