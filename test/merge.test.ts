@@ -89,6 +89,17 @@ test("a merge names a missing shard and a torn line, and is made whole by anothe
   expect(trialsIn(join(dir, "whole"))).toEqual(trialsIn(join(dir, "merged")));
 });
 
+test("a trial's evidence comes from the fullest copy of it, and a merge says where there is none", async () => {
+  const { dir, one, two, merged, out } = samples();
+  const cut = join(dir, "cut");
+  cpSync(one, cut, { recursive: true });
+  truncateSync(join(cut, "raw", trialsIn(cut)[0].id, "access.log"), 5);
+  const { status, stderr } = await quicgap("merge", merged, cut, one, "--out", out);
+  expect(filesIn(join(out, "raw"))).toEqual(filesIn(join(one, "raw")));
+  expect(stderr).toContain(`merged lacks the evidence of ${trialsIn(two).length} trials in raw/`);
+  expect(status).toBe(0);
+});
+
 test("a merge links to the originals of its inputs, and not into a shard", async () => {
   const { dir, one, two, out } = samples();
   const path = "inputs/0123456789ab/rule.js";

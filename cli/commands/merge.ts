@@ -1,6 +1,9 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { EXIT, InputError } from "../../harness/errors.js";
 import { counted } from "../../harness/report/prose.js";
+import { groupBy } from "../../harness/report/selection.js";
+import { evidencePath } from "../../harness/results/evidence.js";
 import { RUN_FILES } from "../../harness/results/files.js";
 import { readIfPresent, readRun, requireFreshFolder } from "../../harness/results/folder.js";
 import { endsTorn } from "../../harness/results/trial-log.js";
@@ -41,6 +44,11 @@ function mergeInto(out: string, sources: [Source, ...Source[]]): void {
     );
   for (const path of writeMerged(out, merged, sources))
     warn(`${path} did not come along. To resume the run, put the original there in ${shownPath(out)}.`);
+  const bare = [...merged.origins].filter(([id]) => !existsSync(evidencePath(out, id)));
+  for (const [name, own] of groupBy(bare, ([, [first]]) => first?.name))
+    warn(
+      `${name} lacks the evidence of ${counted(own.length, "trial")} in ${RUN_FILES.raw}/. The figures are kept.`,
+    );
 }
 
 /** A script must not take a part of a study for the whole. */

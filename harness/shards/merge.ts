@@ -16,8 +16,8 @@ export interface Source extends Run {
 }
 
 export interface Merged extends Run {
-  /** By trial id, where its evidence is. */
-  readonly origins: ReadonlyMap<string, Source>;
+  /** By trial id, the sources that hold that very execution of it. Any of them may have its evidence. */
+  readonly origins: ReadonlyMap<string, readonly Source[]>;
   /** Trials that were left out, since another execution of their block was taken. Mere copies are not counted. */
   readonly repeatedCount: number;
 }
@@ -83,6 +83,11 @@ function byMerit(a: readonly Trial[], b: readonly Trial[]): number {
   return b.length - a.length || machineCount(a) - machineCount(b) || compareText(starts(a), starts(b));
 }
 
+/** The same for a trial and its copies, and another for each time that it ran. */
+function executionOf({ id, startedAt, machine }: Trial): string {
+  return id + startedAt + machine;
+}
+
 function distinct<T>(items: readonly T[], keyOf: (item: T) => unknown = (item) => JSON.stringify(item)): T[] {
   return [...groupBy(items, keyOf).values()].map(([first]) => first as T);
 }
@@ -133,19 +138,22 @@ export function mergeRuns(given: readonly Source[], job: Job): Merged {
   );
   const nameOf = blockNamer(job);
   const executions = sources.flatMap((source) =>
-    [...groupBy(source.trials, nameOf)].map(([block, trials]) => ({ block, source, trials })),
+    [...groupBy(source.trials, nameOf)].map(([block, trials]) => ({ block, trials })),
   );
   const chosen = [...groupBy(executions, ({ block }) => block).values()].flatMap((rivals) =>
     rivals.toSorted((a, b) => byMerit(a.trials, b.trials)).slice(0, 1),
   );
   const trials = chosen.flatMap((execution) => execution.trials).sort(byStart);
-  const measurements = new Set(
-    sources.flatMap((source) => source.trials.map(({ id, startedAt, machine }) => id + startedAt + machine)),
+  const holders = groupBy(
+    sources.flatMap((source) => source.trials.map((trial) => ({ source, trial }))),
+    ({ trial }) => executionOf(trial),
   );
+  const holdersOf = (trial: Trial): Source[] =>
+    (holders.get(executionOf(trial)) ?? []).map(({ source }) => source);
   return {
     header: joinedHeader(sources, trials),
     trials,
-    origins: new Map(chosen.flatMap(({ source, trials }) => trials.map(({ id }) => [id, source] as const))),
-    repeatedCount: measurements.size - trials.length,
+    origins: new Map(trials.map((trial) => [trial.id, holdersOf(trial)])),
+    repeatedCount: holders.size - trials.length,
   };
 }

@@ -1,4 +1,13 @@
-import { constants, cpSync, existsSync, lstatSync, readlinkSync, realpathSync, rmSync } from "node:fs";
+import {
+  constants,
+  cpSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { writeAtomically, writeFailure } from "../results/atomic-write.js";
 import { evidencePath } from "../results/evidence.js";
@@ -9,6 +18,7 @@ import { tracePaths } from "../run/trace-copies.js";
 import { studyFileText } from "../study/restate.js";
 import { readTraceBytes } from "../traces/read.js";
 import { traceFileOf } from "../traces/store.js";
+import { sum } from "../trial/reading.js";
 import type { Merged, Source } from "./merge.js";
 
 /** Files and folders alone: shards are passed around, and a link in one could lead anywhere. */
@@ -19,6 +29,20 @@ function copyPlain(from: string, to: string): void {
   } catch (error) {
     throw writeFailure(to, error);
   }
+}
+
+function bytesIn(path: string): number {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) return sum(readdirSync(path).map((name) => bytesIn(join(path, name))));
+  return stats?.isFile() ? stats.size : 0;
+}
+
+/** A folder may have been passed on without its evidence, or its copying cut off. */
+function fullestEvidence(id: string, holders: readonly Source[]): string | undefined {
+  const copies = holders
+    .map(({ dir }) => evidencePath(dir, id))
+    .map((path) => ({ path, bytes: bytesIn(path) }));
+  return copies.sort((a, b) => b.bytes - a.bytes)[0]?.path;
 }
 
 /** Of each trace, the first copy that is as it was. */
@@ -63,7 +87,10 @@ export function writeMerged(dir: string, merged: Merged, sources: readonly Sourc
   const unlinked = createRun(dir, header, traces, links, () => {
     try {
       for (const [path, at] of inputs) if (!links.has(path)) copyPlain(at, join(dir, path));
-      for (const [id, source] of origins) copyPlain(evidencePath(source.dir, id), evidencePath(dir, id));
+      for (const [id, holders] of origins) {
+        const from = fullestEvidence(id, holders);
+        if (from !== undefined) copyPlain(from, evidencePath(dir, id));
+      }
       writeAtomically(
         join(dir, RUN_FILES.trials),
         trials.map((trial) => `${JSON.stringify(trial)}\n`).join(""),
