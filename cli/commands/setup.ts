@@ -33,6 +33,12 @@ function firstLayers(): Layer[] {
   return layersOf(jobOf(study, catalogFor(study.workload)));
 }
 
+/** An export freezes the toolbox as it is, so it adds nothing to one that exists, and needs no network. */
+export function unnamedLayers({ all, export: archive }: SetupFlags): readonly Layer[] {
+  if (all) return allLayers();
+  return archive !== undefined && LAB_LAYERS.every(isBuilt) ? [] : firstLayers();
+}
+
 export async function setupCommand(names: readonly string[], flags: SetupFlags): Promise<void> {
   const { all, json, replace = false } = flags;
   if (flags.import !== undefined) {
@@ -42,7 +48,7 @@ export async function setupCommand(names: readonly string[], flags: SetupFlags):
   }
   if (replace) throw new InputError("--replace needs --import");
   const named = names.map(layerNamed);
-  const layers = all ? allLayers() : named.length > 0 ? named : firstLayers();
+  const layers = named.length > 0 && !all ? named : unnamedLayers(flags);
   const archive = flags.export === undefined ? undefined : userPath(flags.export);
   if (archive !== undefined) requireFreeArchivePath(archive);
   const stop = watchForInterruption();
