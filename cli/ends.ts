@@ -37,12 +37,21 @@ export function addEndsFlags(command: Command): Command {
   return command;
 }
 
+/** What gives a flag its meaning: "--sender vm". */
+function endsFor(flag: string): string {
+  const [kind, ...others] = venueKinds.filter(({ flags }) => flags.some(({ name }) => name === flag));
+  const [only, ...more] = Object.entries(kind?.forms ?? {});
+  if (only === undefined || others.length + more.length > 0) return "--sender or --receiver";
+  return `--${only[0]} ${only[1].join(" or ")}`;
+}
+
 /** Undefined for the lab on this machine. */
 export function venueOf(ends: Ends = {}): Venue | undefined {
   const given = Object.keys(ends).filter((name) => name !== "sender" && name !== "receiver");
   if (ends.sender === undefined && ends.receiver === undefined) {
-    if (given.length === 0) return undefined;
-    throw new InputError(`--${given[0]} needs --sender or --receiver`);
+    const [flag] = given;
+    if (flag === undefined) return undefined;
+    throw new InputError(`--${flag} needs ${endsFor(flag)}`);
   }
   const said = (["sender", "receiver"] as const)
     .flatMap((end) => (ends[end] === undefined ? [] : `--${end} ${quoted(ends[end])}`))

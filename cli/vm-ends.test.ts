@@ -42,5 +42,7 @@ it.each([
 
 it("has a guest only as the sender, and its flags only with one", () => {
   expect(() => venueOf({ receiver: "vm" })).toThrow("no lab for --receiver");
-  expect(() => venueOf({ "vm-image": "/a" })).toThrow("--vm-image needs --sender");
+  expect(() => venueOf({ "vm-image": "/a" })).toThrow("--vm-image needs --sender vm");
+  expect(() => venueOf({ "receiver-h3": "a" })).toThrow("needs --receiver devtools://HOST:PORT");
+  expect(() => venueOf({ shape: "eth0" })).toThrow("--shape needs --sender or --receiver");
 });
