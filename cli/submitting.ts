@@ -111,6 +111,11 @@ async function submit(
       `warning: the toolbox lacks ${missing.join(", ")}, so each node has to build that, over the network. \`quicgap setup\` builds it beforehand.`,
     );
   }
+  if (shardCount > 1 && jobs.some(({ catalog }) => catalog.isOutside)) {
+    terminalProgress.say(
+      "warning: shards that run at once share the server at --url and the path to it, and may slow each other. --slurm 1 runs the study on one node.",
+    );
+  }
   if (flags.dryRun) {
     const command = ["sbatch", ...options, SHARD_SCRIPT].map(shellWord).join(" ");
     return printResult(flags.json, { shards, options, script }, () => `${sizes}\n\n${command}\n\n${script}`);

@@ -116,6 +116,13 @@ test("a merge links to the originals of its inputs, and not into a shard", async
   expect(readlinkSync(join(out, path))).toBe(join(dir, "rule.js"));
 });
 
+test("Slurm's shards of a study with a URL are warned that they share its server", async () => {
+  const file = join(newFolder(), "s.yaml");
+  writeFileSync(file, 'workload: download\nfactors: {url: "https://127.0.0.1/a.bin"}\n');
+  const { status, stderr } = await quicgap("study --slurm 2 --dry-run", file);
+  expect([status, stderr]).toEqual([0, expect.stringContaining("share the server at --url")]);
+});
+
 describe("bad input writes nothing", () => {
   test("another version of a program", async () => {
     const { one, two, out } = samples();
