@@ -54,6 +54,7 @@ export class RemoteHost implements AdministeredHost {
   device?: string;
   /** A program may have to wait for its content, and nothing that was asked after its start may overtake it. */
   private turn: Promise<unknown> = Promise.resolve();
+  private readonly running = new Set<Process>();
 
   constructor(
     private readonly name: HostName,
@@ -73,6 +74,8 @@ export class RemoteHost implements AdministeredHost {
       command.pipes ?? 0,
     );
     switchboard.add(id, started);
+    this.running.add(started);
+    void started.exited.then(() => this.running.delete(started));
     const fail = (error: unknown): void => switchboard.exited(id, LOST, messageOf(error));
     this.turn = this.turn
       .then(async () => {
@@ -157,8 +160,10 @@ export class RemoteHost implements AdministeredHost {
     };
   }
 
-  reset(): Promise<void> {
-    return this.ask("reset");
+  async reset(): Promise<void> {
+    // A program's log becomes evidence when its end is heard here, which the agent's answer could overtake.
+    await Promise.all([...this.running].map((started) => started[Symbol.asyncDispose]()));
+    await this.ask("reset");
   }
 
   private async ask<Method extends keyof Plain>(

@@ -8,6 +8,7 @@ import { measureLead } from "./clock.js";
 import { realPlacementOf } from "./cores.js";
 import { routeCopies } from "./end-settings.js";
 import { loginWords, parsePlace } from "./place.js";
+import { RemoteHost, Switchboard } from "./remote-host.js";
 
 afterEach(() => vi.useRealTimers());
 
@@ -160,4 +161,19 @@ it("gives a sender all of its own machine, and splits the receiver's", () => {
     sender: [0, 1],
     receiver: [2, 3],
   });
+});
+
+it("has a program's whole log when a reset is over, however soon the host answers", async () => {
+  const switchboard = new Switchboard();
+  const end = () => {
+    switchboard.printed(1, 2, btoa("last words"));
+    switchboard.exited(1, 137);
+  };
+  const channel = { tell: end, call: async (name) => name === "plain" && end() };
+  const host = new RemoteHost("sender", channel, switchboard, {});
+  const started = host.start({ name: "curl", account: "sender", argv: ["curl"] });
+  const logs = [];
+  void started.exited.then(() => logs.push(started.log()));
+  await host.reset();
+  expect(logs).toEqual(["last words"]);
 });
