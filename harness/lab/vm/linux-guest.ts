@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { MachineError } from "../../errors.js";
 import type { Levels } from "../../study/factor.js";
 import { makeCacheFolder } from "../../toolbox/cache.js";
 import { baseLayer, type Layer, layerPath, nativeLayer } from "../../toolbox/layer.js";
@@ -15,6 +16,7 @@ import { CONTENT, GuestHost, inShell, treeOf } from "./guest-host.js";
 import { bootSteps, cellSteps, GUEST_DEVICE, LINUX_ADDRESSES, MOUNT_TREES } from "./guest-setup.js";
 import { GUEST_PREFIX, guestLayer, VM_LAYERS } from "./layers.js";
 import { Machine } from "./machine.js";
+import { memoryHints } from "./memory.js";
 import { SHARE } from "./qemu-arguments.js";
 import { wireTap } from "./tap.js";
 
@@ -130,6 +132,11 @@ export class LinuxGuest implements Guest {
     const readiness = setUp().catch(async (error) => {
       throw agent.isGone ? new Error(await machine.ended) : error;
     });
-    await machine.boot(readiness, bootLimitMs, () => "it was not ready", opening.stop);
+    await machine
+      .boot(readiness, bootLimitMs, () => "it was not ready", opening.stop)
+      .catch((error) => {
+        if (error instanceof MachineError) error.hints.push(...memoryHints(memoryBytes));
+        throw error;
+      });
   }
 }

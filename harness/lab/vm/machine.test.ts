@@ -4,7 +4,7 @@ import { MachineError } from "../../errors.js";
 import { scratchFolder } from "../../scratch-folder.fixture.js";
 import { devicesOf, ownsVhostThreads } from "./accelerator.js";
 import { consoleWords } from "./console.js";
-import { guestMemoryBytes, memoryNotes } from "./memory.js";
+import { guestMemoryBytes, memoryHints, memoryNotes } from "./memory.js";
 import { qemuArguments } from "./qemu-arguments.js";
 import { requireTap } from "./tap.js";
 
@@ -43,4 +43,10 @@ it("names what is missing for a TAP device", () => {
   const path = join(scratchFolder(), "tun");
   expect(() => requireTap(path)).toThrow(MachineError);
   expect(() => requireTap(path)).toThrow(process.getuid?.() === 0 ? `needs ${path}` : "needs root");
+});
+
+it("blames a failed boot on the memory only where that is too little or more than the machine has", () => {
+  expect(memoryHints(40e6, 8 * GIB)).toEqual([expect.stringMatching(/40 MB.*Raise --vm-memory/)]);
+  expect(memoryHints(9 * GIB, 8 * GIB)).toEqual([expect.stringContaining("Lower --vm-memory")]);
+  expect(memoryHints(GIB, 8 * GIB)).toEqual([]);
 });

@@ -25,3 +25,16 @@ export function memoryNotes(contentBytes: number, memoryBytes: number): string[]
     `The guest's ${roughBytes(memoryBytes)} may not hold the content's ${roughBytes(contentBytes)}, so reading the shared folder may have set the pace. Raise --vm-memory.`,
   ];
 }
+
+/** For a Linux guest that did not boot: a kernel without room ends before it can say so. */
+export function memoryHints(memoryBytes: number, machineBytes = totalmem()): string[] {
+  if (memoryBytes < LEAST_OWN_BYTES)
+    return [
+      `It had ${roughBytes(memoryBytes)}, and needs about ${roughBytes(LEAST_OWN_BYTES)}. Raise --vm-memory.`,
+    ];
+  if (memoryBytes > machineBytes)
+    return [
+      `It was to have ${roughBytes(memoryBytes)}, and this machine has ${roughBytes(machineBytes)}. Lower --vm-memory.`,
+    ];
+  return [];
+}
