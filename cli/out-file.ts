@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, InputError, MachineError, messageOf } from "../harness/errors.js";
+import { codeOf, InputError, MachineError } from "../harness/errors.js";
 import { requireLastingPlace } from "../harness/machine/lasting-place.js";
+import { causeOf } from "../harness/results/write-cause.js";
 import { quoted } from "../harness/study/quoted.js";
 import { shownPath } from "./paths.js";
 
@@ -14,7 +15,7 @@ export function writeOutFile(path: string, text: string): void {
   } catch (error) {
     const Failure = codeOf(error) === "ENOSPC" ? MachineError : InputError;
     throw new Failure(
-      `cannot write ${quoted(shownPath(path))}: ${messageOf(error)}`,
+      `cannot write ${quoted(shownPath(path))}: ${causeOf(error)}`,
       "Name another file with --out.",
     );
   }

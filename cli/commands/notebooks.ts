@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { EXIT } from "../../harness/errors.js";
 import { preparePython } from "../../harness/notebooks/environment.js";
 import { executeNotebooks, NOTEBOOKS_FOLDER, type WrittenNotebook } from "../../harness/notebooks/execute.js";
 import { serveJupyterLab } from "../../harness/notebooks/jupyter-lab.js";
 import { summaryState } from "../../harness/notebooks/staleness.js";
+import { requireWritable } from "../../harness/results/atomic-write.js";
 import { readRun } from "../../harness/results/folder.js";
 import { publish } from "../../harness/run/publish.js";
 import { remeasure } from "../../harness/run/remeasure.js";
@@ -52,10 +54,11 @@ function describe(notebooksDir: string, notebooks: readonly WrittenNotebook[]): 
 export async function notebooksCommand(dir: string, { open, json }: NotebooksFlags): Promise<void> {
   const runDir = userPath(dir);
   await (isSuite(runDir) ? refreshSuiteIfStale(runDir) : refreshRunIfStale(runDir));
+  const notebooksDir = join(runDir, NOTEBOOKS_FOLDER);
+  requireWritable(existsSync(notebooksDir) ? notebooksDir : runDir);
   const signal = watchForInterruption();
   const python = await preparePython(terminalProgress, signal);
   const notebooks = await executeNotebooks(python, runDir, terminalProgress, signal);
-  const notebooksDir = join(runDir, NOTEBOOKS_FOLDER);
   printResult(json, { runDir, notebooksDir, python: python.program, notebooks }, () =>
     describe(notebooksDir, notebooks),
   );

@@ -2,8 +2,9 @@ import { randomBytes } from "node:crypto";
 import { existsSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { create } from "tar";
-import { InputError, messageOf } from "../errors.js";
+import { InputError } from "../errors.js";
 import { isDiskFull, writeFailure } from "../results/atomic-write.js";
+import { causeOf } from "../results/write-cause.js";
 
 /** A .tar.gz of the folder. `portable` keeps owners, devices and inodes out of its headers. */
 export function archiveOf(folder: string): Promise<Buffer> {
@@ -25,7 +26,7 @@ export function requireFreePath(path: string): void {
 }
 
 function unusable(path: string, error: unknown): InputError {
-  return new InputError(`cannot write ${path}: ${messageOf(error)}`, "Name another file after --bundle.");
+  return new InputError(`cannot write ${path}: ${causeOf(error)}`, "Name another file after --bundle.");
 }
 
 /** The file appears whole or not at all, and replaces none. */

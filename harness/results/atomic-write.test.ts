@@ -27,3 +27,11 @@ it("calls a spent quota a full disk, under whichever name Node gives it", () => 
     expect(writeFailure("file", Object.assign(new Error(), { code })).message).toMatch(/the disk is full/);
   }
 });
+
+it("names the cure for a folder that sudo made, and not the temporary file", () => {
+  const denied = Object.assign(new Error("EACCES: open '.summary.json.1f.tmp'"), { code: "EACCES" });
+  expect(writeFailure("run/summary.json", denied)).toMatchObject({
+    message: "cannot write run/summary.json: permission is denied",
+    hints: [expect.stringContaining("use sudo again")],
+  });
+});

@@ -14,7 +14,7 @@ import { codeOf, InputError } from "../errors.js";
 import { isDiskFull, writeAtomically, writeFailure } from "./atomic-write.js";
 import { RUN_FILES, SUITE_HEADER } from "./files.js";
 import { parseHeader } from "./format.js";
-import { causeOf, occupiedFolder, requireFreshFolder, unusableFolder } from "./fresh-folder.js";
+import { folderCauseOf, occupiedFolder, requireFreshFolder, unusableFolder } from "./fresh-folder.js";
 import type { Run, RunHeader } from "./run.js";
 import { parseTrialLog } from "./trial-log.js";
 
@@ -41,7 +41,7 @@ export function createRun(
     closeSync(openSync(log, "wx"));
   } catch (error) {
     if (codeOf(error) === "EEXIST") throw occupiedFolder(dir);
-    throw isDiskFull(error) ? writeFailure(log, error) : unusableFolder(dir, causeOf(error));
+    throw isDiskFull(error) ? writeFailure(log, error) : unusableFolder(dir, folderCauseOf(error));
   }
   try {
     const unlinked = placeFiles(dir, copies, links);
@@ -123,6 +123,6 @@ export function readIfPresent(path: string): Buffer | undefined {
     return readFileSync(path);
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
-    throw new InputError(`cannot read ${path}: ${causeOf(error)}`);
+    throw new InputError(`cannot read ${path}: ${folderCauseOf(error)}`);
   }
 }

@@ -1,22 +1,14 @@
 import { accessSync, constants, lstatSync, statfsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { codeOf, InputError, messageOf } from "../errors.js";
+import { codeOf, InputError } from "../errors.js";
 import { requireLastingPlace } from "../machine/lasting-place.js";
 import { RUN_FILES, SUITE_HEADER } from "./files.js";
+import { causeOf } from "./write-cause.js";
 
 const CHOOSE_ANOTHER = "Choose another folder with --out.";
 /** procfs and sysfs tell root that it may write, and then create nothing. */
 const KERNEL_FILE_SYSTEMS = [0x9fa0, 0x62656572];
 const LONGEST_NAME_BYTES = 255;
-
-const CAUSES: Readonly<Record<string, string>> = {
-  EACCES: "permission is denied",
-  EPERM: "permission is denied",
-  EROFS: "the file system is read-only",
-  ENOENT: "a symbolic link in its path leads nowhere",
-  ELOOP: "a symbolic link in its path leads in a circle",
-  ENAMETOOLONG: "its name is too long",
-};
 
 /** Throws unless a new run could be written to `dir` without harming anything. It creates nothing. */
 export function requireFreshFolder(dir: string): void {
@@ -39,12 +31,13 @@ export function requireFreshFolder(dir: string): void {
       throw unusableFolder(dir, "its name is too long");
     }
   } catch (error) {
-    throw error instanceof InputError ? error : unusableFolder(dir, causeOf(error));
+    throw error instanceof InputError ? error : unusableFolder(dir, folderCauseOf(error));
   }
 }
 
-export function causeOf(error: unknown): string {
-  return CAUSES[codeOf(error) ?? ""] ?? messageOf(error);
+/** Missing folders are made, so only a link can be what is missing. */
+export function folderCauseOf(error: unknown): string {
+  return codeOf(error) === "ENOENT" ? "a symbolic link in its path leads nowhere" : causeOf(error);
 }
 
 export function unusableFolder(dir: string, cause: string): InputError {

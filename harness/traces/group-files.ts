@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../errors.js";
-import { causeOf } from "../results/fresh-folder.js";
+import { folderCauseOf } from "../results/fresh-folder.js";
 import { quoted } from "../study/quoted.js";
 import { labelBytes } from "../study/units.js";
 
@@ -40,7 +40,7 @@ export function groupFiles(folder: string, shownAs: string): string[] {
       visit(inner);
     } catch (error) {
       if (error instanceof InputError) throw error;
-      throw new InputError(`cannot read ${quoted(join(shownAs, inner))}: ${causeOf(error)}`);
+      throw new InputError(`cannot read ${quoted(join(shownAs, inner))}: ${folderCauseOf(error)}`);
     }
   };
   enter("");
