@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { figure, percent, percentChange, signedFigure } from "./figures.js";
+import { changeInWords, figure, percent, percentChange, signedFigure } from "./figures.js";
 
 it.each([
   [938.4, "938"],
@@ -28,4 +28,11 @@ it("signs every difference but zero", () => {
 
 it("shows a fraction without the noise of floating point", () => {
   expect(percent(0.07)).toBe("7%");
+});
+
+it.each([
+  ["%", "-30 percentage points (95% interval -35 to -25)"],
+  ["ms", "-30 ms (95% interval -35 to -25)"],
+])("words a difference in %s so that it is not taken for a ratio", (unit, text) => {
+  expect(changeInWords({ difference: -30, ci95: [-35, -25] }, { unit })).toBe(text);
 });

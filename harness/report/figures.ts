@@ -63,9 +63,14 @@ export function intervalText(comparison: Estimated): string {
 }
 
 /** For a sentence, where no column gives the unit: "-35.6% (95% interval -38.1% to -33.0%)". */
-export function changeInWords(comparison: Comparison, metric: Metric): string {
+export function changeInWords(
+  comparison: Estimated & Pick<Comparison, "unit">,
+  metric: Pick<Metric, "unit">,
+): string {
+  // "-30 %" would read as a ratio.
+  const unit = metric.unit.replace(/^%/, "percentage points");
   const change = isDifference(comparison)
-    ? `${changeText(comparison)} ${metric.unit}`.trim()
+    ? `${changeText(comparison)} ${unit}`.trim()
     : changeText(comparison);
   if (comparison.ci95 === null) return `${change} (too few ${comparison.unit ?? "round"}s for an interval)`;
   const sign = isDifference(comparison) ? "" : "%";
