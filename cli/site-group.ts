@@ -33,9 +33,10 @@ function groupText(name: string, sites: readonly SiteReport[], failures: readonl
     sites.flatMap((site) => site.notes.map((note) => `  ${site.name}: ${note}`)).join("\n"),
     sightings.length > 0 && protocolsText(sightings),
     failures.length > 0 &&
-      [`${counted(failures.length, "site")} failed. The same command tries them again.`, ...reasons].join(
-        "\n",
-      ),
+      [
+        `${counted(failures.length, "site")} failed. The same command tries ${failures.length === 1 ? "it" : "them"} again.`,
+        ...reasons,
+      ].join("\n"),
     sites.length > 0 &&
       `${name} has ${counted(sites.length, "site")} of the list. Load them with: quicgap web --site ${name}`,
   ]

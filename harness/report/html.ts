@@ -20,7 +20,7 @@ import { tracesSection } from "./sections/traces.js";
 import { tuningSection } from "./sections/tuning.js";
 import { ACROSS_STYLES, EFFECT_STYLES } from "./stylesheet.js";
 import { TABLE_SCRIPT } from "./table-script.js";
-import { cellTally, runNotes } from "./tallies.js";
+import { cellTally } from "./tallies.js";
 
 export type { ReportInput } from "./page.js";
 
@@ -70,7 +70,7 @@ function header(page: Page, title: string): Markup {
   const tuned = setup.tuning.some(({ changes }) => changes.length > 0);
   const notes = [
     ...(setup.standIns ?? []),
-    ...runNotes(page.summary),
+    ...page.summary.notes,
     ...(environment.fidelity === "reduced"
       ? [html`This run has <a href="#${setupSection.id}">reduced fidelity</a>.`]
       : []),

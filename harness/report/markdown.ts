@@ -9,7 +9,7 @@ import { type Outline, outlineOf } from "./outline.js";
 import { counted, firstFew, shortened } from "./prose.js";
 import { type TableBlock, tableBlocks } from "./table-blocks.js";
 import type { TextTable } from "./table-rows.js";
-import { cellTally, runNotes } from "./tallies.js";
+import { cellTally } from "./tallies.js";
 import { traceSentences } from "./trace-sentences.js";
 import { type TroubleList, troubleLists } from "./troubles.js";
 
@@ -67,7 +67,7 @@ function openingParts({ run, summary, study, titles, finding }: Outline): string
     setup.tuning.some(({ changes }) => changes.length > 0) &&
       "Some defaults were changed; stock software may be slower.",
   ];
-  const notes = [...(setup.standIns ?? []), ...runNotes(summary)];
+  const notes = [...(setup.standIns ?? []), ...summary.notes];
   return [
     `## ${shortText(study.title ?? `quicgap ${study.workload}`)}`,
     `**${markdownText(finding)}**`,

@@ -1,4 +1,4 @@
-import type { CellSummary, Summary } from "../stats/summary.js";
+import type { CellSummary } from "../stats/summary.js";
 import type { Group } from "./groups.js";
 import { counted, whole } from "./prose.js";
 
@@ -16,11 +16,4 @@ export function groupTally(group: Group, names: readonly [baseline: string, cand
 
 export function cellTally({ ok, failed }: Pick<CellSummary, "ok" | "failed">): string {
   return counted(ok + failed, "trial") + (failed > 0 ? `, ${whole(failed)} failed` : "");
-}
-
-/** What limits the run as a whole: the summary's notes, and the trials still to run. */
-export function runNotes(summary: Summary): string[] {
-  const { pending } = summary.trials;
-  const unfinished = `Up to ${counted(pending, "trial")} still to run: \`quicgap resume DIR\` finishes the run.`;
-  return [...summary.notes, ...(pending > 0 ? [unfinished] : [])];
 }

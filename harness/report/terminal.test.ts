@@ -81,7 +81,7 @@ it("states warnings, unsupported cells, fidelity, pending trials and the gate", 
   expect(text).toContain("8 trials: The cores were busy.");
   expect(text).toContain("2 cells: firefox opens at most 6 connections");
   expect(text).toContain("Reduced fidelity\n  No root.");
-  expect(text).toContain("Up to 2 trials still to run");
+  expect(text.match(/\b2 trials.*resume/g)).toEqual(["2 trials to go. `quicgap resume"]);
   expect(text).toContain("Gate (--fail-on worse): tripped");
 });
 

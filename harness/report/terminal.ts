@@ -9,7 +9,6 @@ import { type Outline, outlineOf } from "./outline.js";
 import { paragraphs, wrapped } from "./plain-text.js";
 import { counted, firstFew, shortened, whole } from "./prose.js";
 import { type TableBlock, tableBlocks } from "./table-blocks.js";
-import { runNotes } from "./tallies.js";
 import { extraBlocks, MOST_TERMINAL_EXTRAS } from "./terminal-extras.js";
 import { gridLines } from "./terminal-grid.js";
 import { tableLines } from "./terminal-tables.js";
@@ -45,7 +44,7 @@ export function renderTerminal(
     ...troubleLists(outline).map(troubles),
     machineLines(machinesOf([run])),
     fidelity === "reduced" ? ["Reduced fidelity", ...items(fidelityNotes)] : [],
-    runNotes(summary).flatMap((note) => wrapped(note, 0, 2)),
+    summary.notes.flatMap((note) => wrapped(note, 0, 2)),
     gate(outline),
   ]);
 }
