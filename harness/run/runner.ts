@@ -3,7 +3,7 @@ import { withRoles } from "../report/roles.js";
 import { evidencePath } from "../results/evidence.js";
 import { openTrialLog } from "../results/folder.js";
 import type { Trial } from "../results/trial.js";
-import { describeLevels, varyingFactors } from "../study/naming.js";
+import { describeLevels, namingFactors } from "../study/naming.js";
 import type { PlannedTrial } from "../study/plan.js";
 import { runTrial, type Stage } from "../trial/run-trial.js";
 import type { Job } from "./job.js";
@@ -35,7 +35,7 @@ export async function runBlocks(
 ): Promise<void> {
   const { job, stage, runDir, machine } = execution;
   const finished = [...execution.finished];
-  const varying = varyingFactors(job.plan.cells);
+  const varying = namingFactors(job.plan.cells, job.study, job.schema);
   const timeLeft = new TimeLeft(job);
   for (const trial of finished) timeLeft.learn(trial);
   using counter = progress.count();

@@ -30,7 +30,7 @@ it("trips a gate that would otherwise pass", () => {
   expect(summaryOf(runOf(study, () => 100)).gate?.tripped).toBe(false);
   expect(summaryOf(runOf(study, lab)).gate).toEqual({
     tripped: true,
-    reasons: [expect.stringMatching(/does not support a cell \(HTTP\/3, 2 MB\).*library/)],
+    reasons: [expect.stringMatching(/turned out unsupported \(HTTP\/3, 2 MB\).*library/)],
   });
 });
 

@@ -1,5 +1,5 @@
 import { withRoles } from "../report/roles.js";
-import { describeLevels, levelLabel, varyingFactors } from "../study/naming.js";
+import { describeLevels, levelLabel, namingFactors } from "../study/naming.js";
 import type { Plan } from "../study/plan.js";
 import type { Schema, Study } from "../study/study.js";
 import { FEWEST_FOR_INTERVAL } from "./effect.js";
@@ -14,7 +14,7 @@ export function gateOf(
   plan: Plan,
   schema: Schema,
 ): NonNullable<Summary["gate"]> {
-  const varying = varyingFactors([...plan.cells, ...declined]);
+  const varying = namingFactors([...plan.cells, ...declined], study, schema);
   const subject = ({ metric, baseline, candidate, factors }: Comparison): string => {
     const [from, to] = [baseline, candidate].map((level) => levelLabel(schema, plan.compare, level));
     const where = describeLevels(schema, withRoles(schema, factors, varying), varying);
@@ -34,7 +34,7 @@ export function gateOf(
       describeLevels(schema, withRoles(schema, first.factors, varying), varying) || "the only cell";
     const others = declined.length === 1 ? "" : ` and ${declined.length - 1} more`;
     reasons.unshift(
-      `A program said that it does not support a cell (${where}${others}). That trips every gate, since a script that lacks a library or a command exits with 127 too.`,
+      `A cell turned out unsupported (${where}${others}). That trips every gate, since the cause may be a fault: a script that lacks a library exits with 127 too, and a firewall can hide HTTP/3.`,
     );
   }
   if (pending > 0) reasons.push("The run is unfinished. `quicgap resume` completes it.");

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import type { Levels } from "./factor.js";
-import { describeLevels, levelLabel, varyingFactors } from "./naming.js";
+import { describeLevels, levelLabel, namingFactors, varyingFactors } from "./naming.js";
 import { testSchema } from "./schema.fixture.js";
 
 it("labels a canonical level, and leaves a name as it was typed", () => {
@@ -21,4 +21,17 @@ it("counts a factor as varying only when it has several levels", () => {
     { factors: { client: "chromium", size: "1MB", build: "full" } },
   ];
   expect(varyingFactors(cells)).toEqual(["client"]);
+});
+
+it("names a cell by a named level, and not also by what that sets", () => {
+  const cells: { factors: Levels }[] = [
+    { factors: { network: "mobile", link: "30mbit", client: "curl", repeat: "0" } },
+    { factors: { network: "fibre", link: "1gbit", client: "chromium", repeat: "1" } },
+  ];
+  const network = [
+    { name: "mobile", sets: { link: "30mbit" } },
+    { name: "fibre", sets: { link: "1gbit" } },
+  ];
+  const study = { factors: { network, client: ["curl", "chromium"] } };
+  expect(namingFactors(cells, study, testSchema)).toEqual(["network", "client", "repeat"]);
 });

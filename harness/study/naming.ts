@@ -1,6 +1,6 @@
 import { REPEAT } from "./cells.js";
 import type { Factor, Levels } from "./factor.js";
-import type { Schema } from "./study.js";
+import type { Schema, Study } from "./study.js";
 
 /** The value that the text is the canonical spelling of. Any other text is a name that the user chose. */
 export function canonicalValue<T>(factor: Factor<T>, text: string): T | undefined {
@@ -45,4 +45,15 @@ export function varyingFactors(cells: readonly { readonly factors: Levels }[]): 
       seen.set(key, (seen.get(key) ?? new Set<string>()).add(level));
   }
   return [...seen].filter(([, levels]) => levels.size > 1).map(([key]) => key);
+}
+
+/** As `varyingFactors`, without those that a named level sets, since its name stands for them. */
+export function namingFactors(
+  cells: readonly { readonly factors: Levels }[],
+  study: Pick<Study, "factors">,
+  schema: Schema,
+): string[] {
+  const isSetByName = (key: string): boolean =>
+    !(key in study.factors) && schema.factors.some(({ name }) => name === key);
+  return varyingFactors(cells).filter((key) => !isSetByName(key));
 }
