@@ -84,7 +84,9 @@ async function senderAddresses(
   if (ownAddress === undefined || device === undefined)
     throw new MachineError(
       `no IPv4 address of ${sender.place.name} was found`,
-      "Name one with --sender-address.",
+      senderAddress === undefined
+        ? "Name one with --sender-address."
+        : `None of its interfaces has ${senderAddress}, and it has no default route, as it would behind NAT.`,
     );
   return { ownAddress, address: senderAddress ?? ownAddress, device };
 }
