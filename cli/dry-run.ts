@@ -9,7 +9,7 @@ import { shardName } from "../harness/shards/shard.js";
 import type { Cell } from "../harness/study/factor.js";
 import { describeLevels, varyingFactors } from "../harness/study/naming.js";
 import { extraPurposesOf } from "../harness/study/purposes.js";
-import { missingLayers } from "../harness/toolbox/layer.js";
+import { layersWithoutCopy } from "../harness/toolbox/image-layers.js";
 import { sum } from "../harness/trial/reading.js";
 import { printResult } from "./output.js";
 
@@ -38,7 +38,7 @@ export interface ToBuild {
 }
 
 export function layersToBuild(jobs: readonly Job[]): ToBuild {
-  const layers = missingLayers([...LAB_LAYERS, ...jobs.flatMap(layersOf)]);
+  const layers = layersWithoutCopy([...LAB_LAYERS, ...jobs.flatMap(layersOf)]);
   return {
     layersToBuild: layers.map(({ name }) => name),
     toolboxBytes: sum(layers.map(({ diskBytes }) => diskBytes)),

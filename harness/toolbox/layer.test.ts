@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { beforeEach, describe, expect, it, vi } from "vitest";
+import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { scratchCache, scratchFolder } from "../scratch-folder.fixture.js";
+import { layersWithoutCopy } from "./image-layers.js";
 import { type Layer, layerPath, missingLayers } from "./layer.js";
 
 const checkout = vi.hoisted(() => ({ root: "" }));
@@ -47,6 +48,17 @@ describe("layers", () => {
     const path = layerPath(layers().app);
     newCheckout();
     expect(layerPath(layers().app)).toBe(path);
+  });
+
+  it("need no building, and no tools, where the container image has them", () => {
+    const { base, tools, app } = layers();
+    const image = scratchFolder();
+    vi.stubEnv("QUICGAP_IMAGE_LAYERS", image);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    mkdirSync(join(image, base.name));
+    expect(layersWithoutCopy([app])).toEqual([tools, app]);
+    mkdirSync(join(image, app.name));
+    expect(layersWithoutCopy([base, app])).toEqual([]);
   });
 
   it("are built prerequisites first, and need none once built", () => {
