@@ -1,10 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { allProcesses } from "../bench/process-tree.js";
 import { allLayers } from "../cli/toolbox-layers.js";
-import { cachePath } from "../harness/toolbox/cache.js";
 import { layerPath } from "../harness/toolbox/layer.js";
 import {
   newFolder,
@@ -71,7 +79,7 @@ function linkOtherLayers(host) {
     .map(layerPath)
     .filter((path) => /\/(chromium|quiche|capture|tcpdump)-\w+$/.test(path));
   for (const path of missing.filter((each) => !existsSync(join(there, basename(each)))))
-    execFileSync("cp", ["-al", path, there]);
+    execFileSync("cp", [statSync(path).dev === statSync(there).dev ? "-al" : "-a", path, there]);
 }
 
 /** A library that sets the time of day of the programs which load it. */
@@ -97,10 +105,8 @@ describe.skipIf(withoutRoot)("two hosts over SSH", () => {
   let folder;
 
   beforeAll(async () => {
-    // Beside the toolbox, so that hard links reach it.
-    folder = `${cachePath("layers")}-of-test-hosts`;
-    rmSync(folder, { recursive: true, force: true });
-    execFileSync("mkdir", [folder]);
+    // On a disk, for the layers, and not in a home folder, which the hosts' ordinary user may not enter.
+    folder = mkdtempSync("/var/tmp/quicgap-hosts-");
     lab = await startHosts(folder);
     pristine = states();
   });
