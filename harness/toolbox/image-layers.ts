@@ -4,7 +4,7 @@ import { MachineError, messageOf } from "../errors.js";
 import { outputOf, spawnLocal } from "../process.js";
 import type { Progress } from "../progress.js";
 import { makeCacheFolder } from "./cache.js";
-import { isBuilt, type Layer, layerPath, missingLayers, prerequisitesOf } from "./layer.js";
+import { isBuilt, type Layer, layerPath, missingLayers } from "./layer.js";
 
 /** Set by docker/Dockerfile. Each folder in it is what that layer adds to its parent, made by this very recipe. */
 function imageFolder(): string | undefined {
@@ -19,10 +19,10 @@ export function isInImage(): boolean {
 /** As `missingLayers`, without those that the image has, and without what only their building needs. */
 export function layersWithoutCopy(layers: readonly Layer[]): Layer[] {
   const folder = imageFolder();
-  const wanted = layers.filter(
-    (layer) => !isBuilt(layer) && !(folder && existsSync(join(folder, layer.name))),
+  return missingLayers(
+    layers,
+    (layer) => isBuilt(layer) || (folder !== undefined && existsSync(join(folder, layer.name))),
   );
-  return [...new Set(wanted.flatMap((layer) => [...layersWithoutCopy(prerequisitesOf(layer)), layer]))];
 }
 
 async function run(...argv: string[]): Promise<void> {

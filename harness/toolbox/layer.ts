@@ -101,7 +101,10 @@ export function isBuilt(layer: Layer): boolean {
 }
 
 /** What has to be built to get these layers, prerequisites first. */
-export function missingLayers(layers: readonly Layer[]): Layer[] {
-  const missing = layers.filter((layer) => !isBuilt(layer));
-  return [...new Set(missing.flatMap((layer) => [...missingLayers(prerequisitesOf(layer)), layer]))];
+export function missingLayers(
+  layers: readonly Layer[],
+  isThere: (layer: Layer) => boolean = isBuilt,
+): Layer[] {
+  const missing = layers.filter((layer) => !isThere(layer));
+  return [...new Set(missing.flatMap((layer) => [...missingLayers(prerequisitesOf(layer), isThere), layer]))];
 }
