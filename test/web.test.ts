@@ -51,22 +51,19 @@ test("a chain of five dependent resources takes five more round trips", async ()
     ...Object.fromEntries(links),
   });
   const flat = folderOf({ "index.html": "<!doctype html><p>a</p>" });
+  // The browser's own work on five scripts takes up to 100 ms, which must stay well under half a round trip.
+  const rttMs = 400;
   const { trials } = await web(
-    "--link 100mbit --rtt 0ms,50ms --rounds 2 --site",
+    `--link 100mbit --rtt ${rttMs}ms --rounds 2 --site`,
     `chain=${chain},flat=${flat}`,
   );
   for (const protocol of ["h2", "h3"]) {
-    const of = (site, rtt) =>
-      trials.filter(
-        ({ factors }) => factors.site === site && factors.protocol === protocol && factors.rtt === rtt,
-      );
-    const leastMs = (metric, ...cell) => Math.min(...of(...cell).map(({ metrics }) => metrics[metric]));
-    const extraMs = (rtt) => leastMs("pltMs", "chain", rtt) - leastMs("pltMs", "flat", rtt);
-    // With no delay, what is left is the browser's own work on five scripts. With delay, some of that is done while waiting.
-    expect(extraMs("50ms") / 50, protocol).toBeGreaterThan(4.5);
-    expect((extraMs("50ms") - extraMs("0ms")) / 50, protocol).toBeLessThan(5.5);
-    expect(Math.round(leastMs("ttfbMs", "flat", "50ms") / 50)).toBe(1);
-    for (const { metrics } of of("chain", "50ms")) {
+    const of = (site) =>
+      trials.filter(({ factors }) => factors.site === site && factors.protocol === protocol);
+    const trips = (metric, site) => Math.min(...of(site).map(({ metrics }) => metrics[metric])) / rttMs;
+    expect(trips("pltMs", "chain") - trips("pltMs", "flat"), protocol).toBeCloseTo(5, 0);
+    expect(trips("ttfbMs", "flat"), protocol).toBeCloseTo(1, 0);
+    for (const { metrics } of of("chain")) {
       expect(metrics).toMatchObject({ objectCount: 6, missingObjectCount: 0, connectionCount: 1 });
       expect(metrics.cdtMs).toBeLessThan(metrics.pltMs);
     }
