@@ -21,7 +21,7 @@ test("downloads compete with an HTTP/2 rival that has its own congestion control
     const bothMbps = metrics.goodputMbps + metrics.rivalMbps;
     expect(bothMbps).toBeLessThan(metrics.wireMbps);
     expect(metrics.rivalMbps).toBeGreaterThan(0);
-    expect(metrics.sharePercent).toBeCloseTo((100 * metrics.goodputMbps) / bothMbps, 1);
+    expect(metrics.sharePercent).toBeCloseTo((100 * metrics.goodputMbps) / bothMbps, 3);
     expect(metrics.fairSharePercent).toBeCloseTo(200 / 3);
     expect(metrics.jainIndex).toBeGreaterThan(1 / 3);
 

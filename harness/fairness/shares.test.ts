@@ -49,6 +49,15 @@ test("what came before the window or after it does not count", () => {
   });
 });
 
+test("a flow that had nothing when last sampled before the window keeps all its bytes", () => {
+  const early = steady(false, 1e6);
+  const flows = [
+    { ...early, arrivals: [[START_MS - 500, 0] as const, ...early.arrivals] },
+    steady(true, 1e6),
+  ];
+  expect(readFairness(flows, window)).toMatchObject({ sharePercent: 50, jainIndex: 1 });
+});
+
 test("what has no meaning is absent, with the reason", () => {
   const noRivals = { absent: "there were no rivals" };
   expect(readFairness([steady(false, 1)], window)).toEqual({

@@ -53,12 +53,13 @@ export const fairnessMetrics: Metric[] = [
   },
 ];
 
-/** Between two samples bytes come evenly. A flow first sampled within the window had none at its start. */
+/** Between two samples bytes come evenly. A flow first seen with bytes in the window had none at its start. */
 function bytesBy({ arrivals }: FlowProgress, timeMs: number, { startMs }: Window): number {
   const next = arrivals.findIndex(([sampledMs]) => sampledMs > timeMs);
   const later = arrivals[next];
   if (later === undefined) return arrivals.at(-1)?.[1] ?? 0;
-  const [earlierMs, earlierBytes] = arrivals[next - 1] ?? [startMs, 0];
+  const [lastSampleMs, earlierBytes] = arrivals[next - 1] ?? [startMs, 0];
+  const earlierMs = earlierBytes === 0 ? Math.max(lastSampleMs, startMs) : lastSampleMs;
   return earlierBytes + ((later[1] - earlierBytes) * (timeMs - earlierMs)) / (later[0] - earlierMs);
 }
 
