@@ -62,7 +62,7 @@ test("a chain of five dependent resources takes five more round trips", async ()
       trials.filter(({ factors }) => factors.site === site && factors.protocol === protocol);
     const trips = (metric, site) => Math.min(...of(site).map(({ metrics }) => metrics[metric])) / rttMs;
     expect(trips("pltMs", "chain") - trips("pltMs", "flat"), protocol).toBeCloseTo(5, 0);
-    expect(trips("ttfbMs", "flat"), protocol).toBeCloseTo(1, 0);
+    expect(trips("ttfbMs", "flat"), protocol).toBeCloseTo(1, 1);
     for (const { metrics } of of("chain")) {
       expect(metrics).toMatchObject({ objectCount: 6, missingObjectCount: 0, connectionCount: 1 });
       expect(metrics.cdtMs).toBeLessThan(metrics.pltMs);
